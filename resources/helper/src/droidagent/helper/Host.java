@@ -1,0 +1,47 @@
+package droidagent.helper;
+
+import android.graphics.Bitmap;
+import android.graphics.Point;
+import android.view.InputEvent;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.json.JSONObject;
+
+/** What differs between a phone and the JVM device. The rest of the helper is shared. */
+public interface Host {
+  /** Runs work that reads or acts on accessibility nodes, on a thread where that is allowed. */
+  <T> T withNodes(Callable<T> work) throws Exception;
+
+  /** The windows that a person can see and reach, topmost first. Call inside {@link #withNodes}. */
+  List<HostWindow> windows();
+
+  /** The display's size in pixels, as it is rotated now. */
+  Point displaySize();
+
+  /** The foreground activity as {@code package/class}, or null if there is none to name. */
+  String foregroundActivity();
+
+  /** Activities opened since the last call, including those that closed again at once. */
+  List<String> drainOpenedActivities();
+
+  /** The text of the toasts shown since the last call. */
+  List<String> drainToasts();
+
+  /** Delivers one touch or key event, in screen coordinates. */
+  void inject(InputEvent event) throws Exception;
+
+  /** Lets this much of the device's time pass. */
+  void pause(long millis) throws Exception;
+
+  /** Waits, for a bounded time, until the screen is at rest. False if it never was. */
+  boolean settle() throws Exception;
+
+  /** A picture of the display, or null if the device gives none. */
+  Bitmap screenshot() throws Exception;
+
+  /** Turns the display between portrait and landscape. */
+  void rotate() throws Exception;
+
+  /** Carries out an operation that only this host has. False if it has no such operation. */
+  boolean command(String op, JSONObject request) throws Exception;
+}

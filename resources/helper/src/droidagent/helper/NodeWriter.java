@@ -1,0 +1,88 @@
+package droidagent.helper;
+
+import android.graphics.Rect;
+import android.os.Build;
+import android.util.JsonWriter;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
+import java.io.IOException;
+import java.util.List;
+
+/** Writes one node's properties. What is false, empty or absent is left out. */
+final class NodeWriter {
+  /** An editor can hold a whole book, and nobody reads past the start. */
+  private static final int MAX_TEXT = 1000;
+
+  private NodeWriter() {}
+
+  static void write(JsonWriter json, AccessibilityNodeInfo node, int depth) throws IOException {
+    json.beginObject();
+    json.name("depth").value(depth);
+    json.name("key").value(node.hashCode());
+    text(json, "class", node.getClassName());
+    text(json, "resource_id", node.getViewIdResourceName());
+    text(json, "description", node.getContentDescription());
+    text(json, "error", node.getError());
+    if (Build.VERSION.SDK_INT >= 26) {
+      text(json, "hint", node.getHintText());
+      // An empty field reports its hint as its text.
+      text(json, "text", node.isShowingHintText() ? null : node.getText());
+    } else {
+      text(json, "text", node.getText());
+    }
+    if (node.isEditable()) {
+      json.name("input_type").value(node.getInputType());
+    }
+    json.name("order").value(node.getDrawingOrder());
+    Rect bounds = new Rect();
+    node.getBoundsInScreen(bounds);
+    bounds(json, bounds);
+    states(json, node);
+    json.endObject();
+  }
+
+  static void bounds(JsonWriter json, Rect box) throws IOException {
+    json.name("bounds").beginArray();
+    json.value(box.left).value(box.top).value(box.right).value(box.bottom).endArray();
+  }
+
+  private static void states(JsonWriter json, AccessibilityNodeInfo node) throws IOException {
+    flag(json, "disabled", !node.isEnabled());
+    flag(json, "clickable", node.isClickable());
+    flag(json, "long_clickable", node.isLongClickable());
+    flag(json, "checkable", node.isCheckable());
+    flag(json, "checked", node.isChecked());
+    flag(json, "editable", node.isEditable());
+    flag(json, "focused", node.isFocused());
+    flag(json, "selected", node.isSelected());
+    flag(json, "password", node.isPassword());
+    flag(json, "scrollable", node.isScrollable());
+    if (node.isScrollable()) {
+      List<AccessibilityAction> actions = node.getActionList();
+      json.name("scrolls").beginArray();
+      for (Direction direction : Direction.values()) {
+        if (direction.actionAmong(actions, node) != null) {
+          json.value(direction.wireName());
+        }
+      }
+      json.endArray();
+    }
+  }
+
+  private static void flag(JsonWriter json, String name, boolean set) throws IOException {
+    if (set) {
+      json.name(name).value(true);
+    }
+  }
+
+  private static void text(JsonWriter json, String name, CharSequence value) throws IOException {
+    if (value == null || value.length() == 0) {
+      return;
+    }
+    int end = Math.min(value.length(), MAX_TEXT);
+    if (end < value.length() && Character.isHighSurrogate(value.charAt(end - 1))) {
+      end--;
+    }
+    json.name(name).value(value.toString().substring(0, end));
+  }
+}

@@ -1,0 +1,20 @@
+package droidagent.device;
+
+import android.util.Log;
+
+/** Reports what this stand-in lacks, under a log tag of its own, so that it is never taken for a crash. */
+public final class Gaps {
+  private static final String TAG = "DeviceGap";
+
+  private Gaps() {}
+
+  /** The app asked for something that a phone has and this device has not. The app runs on. */
+  public static void note(String cause) {
+    Logcat.write(Log.WARN, TAG, "GAP: " + cause.replace('\n', ' '));
+  }
+
+  /** The app's process has ended for a reason that is the device's. */
+  public static void fatal(String cause, Throwable failure) {
+    Logcat.write(Log.ERROR, TAG, "GAP: " + cause.replace('\n', ' ') + "\n" + Traces.format(failure));
+  }
+}

@@ -1,0 +1,137 @@
+package droidagent.device;
+
+import android.content.ComponentName;
+import android.graphics.Bitmap;
+import android.graphics.Canvas;
+import android.graphics.Color;
+import android.graphics.Point;
+import android.view.InputEvent;
+import android.view.View;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+import droidagent.device.process.AppProcess;
+import droidagent.device.system.SystemServer;
+import droidagent.device.system.WindowState;
+import droidagent.device.time.Pacer;
+import droidagent.helper.Host;
+import droidagent.helper.HostWindow;
+import droidagent.helper.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.json.JSONObject;
+
+/** The helper's view of the JVM device. */
+final class JvmHost implements Host {
+  /** Virtual time costs little, so wait longer than most transitions and debounces take. */
+  private static final long QUIET_MILLIS = 700;
+
+  private static final int MAX_QUIET_SPELLS = 5;
+
+  private final AppProcess process;
+  private final SystemServer system;
+  private final Pacer pacer;
+
+  JvmHost(AppProcess process, SystemServer system) {
+    this.process = process;
+    this.system = system;
+    this.pacer = process.pacer();
+  }
+
+  @Override
+  public <T> T withNodes(Callable<T> work) throws Exception {
+    return process.callOnMainThread(work, () -> Refusal.stale("the app's process ended"));
+  }
+
+  @Override
+  public List<HostWindow> windows() {
+    List<HostWindow> windows = new ArrayList<>();
+    for (WindowState window : system.windows().reachable()) {
+      View view = window.view();
+      AccessibilityNodeInfo root = view.createAccessibilityNodeInfo();
+      root.setQueryFromAppProcessEnabled(view, true);
+      // Only a queried node lists the children that are not important for accessibility.
+      root.refresh();
+      windows.add(new HostWindow(window.id(), AccessibilityWindowInfo.TYPE_APPLICATION, window.frame(), root));
+    }
+    return windows;
+  }
+
+  @Override
+  public Point displaySize() {
+    return system.display().size();
+  }
+
+  @Override
+  public String foregroundActivity() {
+    ComponentName activity = system.activities().foreground();
+    return activity == null ? null : activity.flattenToString();
+  }
+
+  @Override
+  public List<String> drainOpenedActivities() {
+    return system.activities().drainOpened();
+  }
+
+  @Override
+  public List<String> drainToasts() {
+    return system.toasts().drain();
+  }
+
+  @Override
+  public void inject(InputEvent event) {
+    system.input().dispatch(event);
+    pacer.advance(0);
+  }
+
+  @Override
+  public void pause(long millis) {
+    pacer.advance(millis);
+  }
+
+  @Override
+  public boolean settle() {
+    for (int spell = 0; spell < MAX_QUIET_SPELLS; spell++) {
+      long before = system.windows().changeCount();
+      pacer.advance(QUIET_MILLIS);
+      if (system.windows().changeCount() == before) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public Bitmap screenshot() throws Exception {
+    Point size = displaySize();
+    Bitmap picture = Bitmap.createBitmap(size.x, size.y, Bitmap.Config.ARGB_8888);
+    Canvas canvas = new Canvas(picture);
+    canvas.drawColor(Color.BLACK);
+    return withNodes(
+        () -> {
+          system.windows().visible().forEach(window -> window.paint(canvas));
+          return picture;
+        });
+  }
+
+  @Override
+  public void rotate() {
+    system.activities().rotate();
+  }
+
+  @Override
+  public boolean command(String op, JSONObject request) throws Exception {
+    switch (op) {
+      case "launch" -> process.launch(request.getString("activity"));
+      case "stop" -> process.stop();
+      case "clear_data" -> {
+        process.stop();
+        Storage.wipe();
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,31 @@
+package droidagent.device;
+
+import droidagent.device.process.AppProcess;
+import droidagent.device.system.SystemServer;
+import droidagent.helper.Session;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+
+/** {@code Main APK CLASSES.jar STORAGE}: the JVM device, serving the helper's protocol on its pipes. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    InputStream requests = System.in;
+    System.setIn(InputStream.nullInputStream());
+    OutputStream replies = Logcat.shareStandardOutput();
+    try {
+      FrameworkBoot.run();
+      Storage.mount(Path.of(args[2]));
+      AppProcess process = new AppProcess(Path.of(args[1]));
+      SystemServer system = process.boot(Path.of(args[0]));
+      new Session(new JvmHost(process, system)).serve(requests, replies);
+    } catch (Throwable failure) {
+      Gaps.fatal("the device could not load the app", failure);
+      Runtime.getRuntime().halt(1);
+    }
+    // The app's threads are not daemons, and its shutdown hooks may never return.
+    Runtime.getRuntime().halt(0);
+  }
+}

@@ -1,0 +1,44 @@
+package droidagent.device;
+
+import java.lang.invoke.CallSite;
+import java.lang.invoke.ConstantCallSite;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import org.robolectric.internal.bytecode.RobolectricInternals;
+import org.robolectric.internal.bytecode.ShadowedObject;
+
+/**
+ * Links the framework's remaining dynamic call sites to Robolectric's shadows. Shadows never change
+ * here, so the sites are constant, which the JIT compiler can inline.
+ */
+public final class ShadowLinks {
+  private ShadowLinks() {}
+
+  public static CallSite shadowCreator(Lookup caller, String name, MethodType type) {
+    return new ConstantCallSite(RobolectricInternals.getShadowCreator(caller.lookupClass()).asType(type));
+  }
+
+  public static CallSite staticMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
+      throws ReflectiveOperationException {
+    MethodHandle shadow =
+        RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, true, isNative == 1);
+    return new ConstantCallSite((shadow == null ? real : shadow).asType(type));
+  }
+
+  public static CallSite instanceMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
+      throws ReflectiveOperationException {
+    MethodHandle target =
+        RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, false, isNative == 1);
+    if (target == null) {
+      target = real;
+    } else if (target.type().parameterType(0) != caller.lookupClass()) {
+      MethodHandle shadowOf =
+          MethodHandles.lookup().findVirtual(ShadowedObject.class, "$$robo$getData", MethodType.methodType(Object.class));
+      MethodType conversion = MethodType.methodType(target.type().parameterType(0), type.parameterType(0));
+      target = MethodHandles.filterArguments(target, 0, shadowOf.asType(conversion));
+    }
+    return new ConstantCallSite(target.asType(type));
+  }
+}

@@ -1,0 +1,67 @@
+package droidagent.device.patches;
+
+import android.graphics.Canvas;
+import android.graphics.Picture;
+import android.graphics.Rect;
+import android.graphics.animation.RenderNodeAnimator;
+import android.os.Handler;
+import android.os.Looper;
+import android.view.View;
+import android.view.ViewRootImpl;
+import android.view.ViewTreeObserver;
+import android.view.accessibility.IAccessibilityManager.WindowTransformationSpec;
+import android.view.animation.AnimationUtils;
+import droidagent.device.Reflect;
+
+/** Drawing without a screen. */
+public final class DrawingPatches {
+  private static final String ROOT = "android.view.ViewRootImpl";
+
+  private DrawingPatches() {}
+
+  @Replaces(in = ROOT)
+  public static void enableHardwareAcceleration(ViewRootImpl root, Object attributes) {}
+
+  /**
+   * Scrollers, view animations and Compose's layout advance only when drawn. So what is dirty is
+   * drawn, onto a canvas that records the calls and computes no pixels.
+   */
+  @Replaces(in = ROOT)
+  public static boolean draw(ViewRootImpl root, boolean whole, Object syncGroup, boolean syncBuffer) {
+    View view = root.getView();
+    ViewTreeObserver observer = view.getViewTreeObserver();
+    Object attachInfo = Reflect.get(root, "mAttachInfo");
+    if (Reflect.<Boolean>get(attachInfo, "mViewScrollChanged")) {
+      Reflect.set(attachInfo, "mViewScrollChanged", false);
+      Reflect.call(observer, "dispatchOnScrollChanged");
+    }
+    observer.dispatchOnDraw();
+    Reflect.set(attachInfo, "mDrawingTime", AnimationUtils.currentAnimationTimeMillis());
+
+    Rect pending = Reflect.get(root, "mDirty");
+    Rect dirty = whole ? new Rect(0, 0, view.getWidth(), view.getHeight()) : new Rect(pending);
+    pending.setEmpty();
+    if (!dirty.isEmpty()) {
+      Picture sink = new Picture();
+      Canvas canvas = sink.beginRecording(view.getWidth(), view.getHeight());
+      canvas.clipRect(dirty);
+      view.draw(canvas);
+      sink.endRecording();
+      sink.close();
+    }
+    return false;
+  }
+
+  /** There is no render thread to run these, and apps wait for their end. */
+  @Replaces(in = "android.graphics.animation.RenderNodeAnimator")
+  public static void doStart(RenderNodeAnimator animator) {
+    Reflect.call(animator, "moveToRunningState");
+    new Handler(Looper.getMainLooper()).post(() -> Reflect.call(animator, "onFinished"));
+  }
+
+  /** With no matrix, nodes keep the screen coordinates that their windows gave them. */
+  @Replaces(in = "android.view.accessibility.AccessibilityManager")
+  public static WindowTransformationSpec getWindowTransformationSpec(Object manager, int window) {
+    return new WindowTransformationSpec();
+  }
+}

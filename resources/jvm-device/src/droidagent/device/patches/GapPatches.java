@@ -1,0 +1,28 @@
+package droidagent.device.patches;
+
+import droidagent.device.Gaps;
+
+/** Notes the app's use of things that exist here in name only. */
+public final class GapPatches {
+  private GapPatches() {}
+
+  @Precedes(
+      methods = {
+        "android.webkit.WebView#loadUrl",
+        "android.webkit.WebView#loadData",
+        "android.webkit.WebView#loadDataWithBaseURL"
+      })
+  public static void webContent() {
+    Gaps.note("WebView content is not shown");
+  }
+
+  @Precedes(methods = {"android.hardware.Camera#open", "android.hardware.camera2.CameraManager#getCameraIdList"})
+  public static void camera() {
+    Gaps.note("there is no camera");
+  }
+
+  @Precedes(methods = {"android.opengl.GLSurfaceView#setRenderer"})
+  public static void openGl() {
+    Gaps.note("OpenGL content is not drawn");
+  }
+}

@@ -1,0 +1,74 @@
+package droidagent.device.patches;
+
+import android.app.ActivityThread;
+import android.app.IActivityManager;
+import android.app.LoadedApk;
+import android.content.Context;
+import android.os.Process;
+import android.os.ServiceManager;
+import droidagent.device.Logcat;
+import droidagent.device.Reflect;
+import droidagent.device.Traces;
+import droidagent.device.process.AppProcess;
+
+/** The app's code, its log, and its life and death. */
+public final class ProcessPatches {
+  private ProcessPatches() {}
+
+  @Replaces(in = "android.app.LoadedApk")
+  public static ClassLoader getClassLoader(LoadedApk apk) {
+    if (apk.getPackageName().equals("android")) {
+      return LoadedApk.class.getClassLoader();
+    }
+    // Remembered, so that a context of an ended process never hands out the next one's classes.
+    if (Reflect.get(apk, "mClassLoader") == null) {
+      Reflect.set(apk, "mClassLoader", AppProcess.current().classLoader());
+    }
+    return Reflect.get(apk, "mClassLoader");
+  }
+
+  @Replaces(in = "android.app.ActivityManager")
+  public static IActivityManager getService() {
+    return IActivityManager.Stub.asInterface(ServiceManager.getService("activity"));
+  }
+
+  @Replaces(in = "android.os.Process")
+  public static void killProcess(int pid) {
+    if (pid == Process.myPid()) {
+      AppProcess.current().exit(Process.SIGNAL_KILL);
+    }
+  }
+
+  @Replaces(in = "android.os.Process")
+  public static String myProcessName() {
+    return ActivityThread.currentProcessName();
+  }
+
+  /** Would install Android's own security provider, which is not in the framework's jar. */
+  @Replaces(in = "android.security.net.config.NetworkSecurityConfigProvider")
+  public static void handleNewApplication(Context context) {}
+
+  /** Every app gets the old, lenient behaviour: which app targets which change is the server's secret. */
+  @Replaces(in = "android.compat.Compatibility")
+  public static boolean isChangeEnabled(long change) {
+    return false;
+  }
+
+  @Replaces(in = "android.util.Log")
+  public static int println_native(int buffer, int priority, String tag, String message) {
+    if (message == null) {
+      throw new NullPointerException("println needs a message");
+    }
+    Logcat.write(priority, tag, message);
+    return message.length();
+  }
+
+  @Replaces(in = "android.util.Log")
+  public static int printlns(int buffer, int priority, String tag, String message, Throwable failure) {
+    return println_native(buffer, priority, tag, failure == null ? "" + message : message + "\n" + Traces.format(failure));
+  }
+
+  /** On a phone this also files a report with the system, which does not end the app. */
+  @Replaces(in = "com.android.internal.os.RuntimeInit")
+  public static void wtf(String tag, Throwable failure, boolean system) {}
+}

@@ -1,0 +1,97 @@
+package droidagent.device.process;
+
+import droidagent.device.Gaps;
+import droidagent.device.time.VirtualClock;
+import droidagent.device.time.Waiter;
+import java.io.File;
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Calendar;
+import java.util.concurrent.TimeUnit;
+
+/** What converted code calls in place of the JDK methods of the same names. */
+public final class AppCalls {
+  private static volatile UncaughtExceptionHandler appHandler;
+
+  private AppCalls() {}
+
+  public static void exit(int status) {
+    AppProcess.current().exit(status);
+  }
+
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void halt(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  /** Only a hint on Android; here it would stop the whole device for a full collection. */
+  public static void gc() {}
+
+  public static void gc(Runtime runtime) {}
+
+  /** Succeeds, so that the app runs until it really calls native code. */
+  public static void loadLibrary(String name) {
+    Gaps.note("native library " + name + " cannot be loaded");
+  }
+
+  public static void loadLibrary(Runtime runtime, String name) {
+    loadLibrary(name);
+  }
+
+  public static void load(String path) {
+    loadLibrary(new File(path).getName());
+  }
+
+  public static void load(Runtime runtime, String path) {
+    load(path);
+  }
+
+  public static long currentTimeMillis() {
+    return VirtualClock.currentTimeMillis();
+  }
+
+  public static long nanoTime() {
+    return VirtualClock.uptimeNanos();
+  }
+
+  public static void setToNow(Calendar calendar) {
+    calendar.setTimeInMillis(currentTimeMillis());
+  }
+
+  public static Clock clock() {
+    return Clock.fixed(Instant.ofEpochMilli(currentTimeMillis()), ZoneId.systemDefault());
+  }
+
+  public static void sleep(long millis) throws InterruptedException {
+    Waiter.sleep(millis);
+  }
+
+  public static void sleep(long millis, int nanos) throws InterruptedException {
+    sleep(nanos > 0 ? millis + 1 : millis);
+  }
+
+  public static void sleep(TimeUnit unit, long amount) throws InterruptedException {
+    if (amount > 0) {
+      sleep(Math.max(1, unit.toMillis(amount)));
+    }
+  }
+
+  /** Kept but never called: Android logs a crash before the app's handler can hide it. */
+  public static void setDefaultUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
+    appHandler = handler;
+  }
+
+  public static UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
+    UncaughtExceptionHandler handler = appHandler;
+    return handler != null ? handler : Thread.getDefaultUncaughtExceptionHandler();
+  }
+
+  public static void notConverted(String method) {
+    throw new VerifyError("this code could not be converted from dex: " + method);
+  }
+}

@@ -1,0 +1,69 @@
+package droidagent.device.process;
+
+import android.os.Process;
+import android.util.Log;
+import droidagent.device.Gaps;
+import droidagent.device.Logcat;
+import droidagent.device.Traces;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.List;
+
+/** Logs an uncaught exception as what it is: the app's crash, or a gap in the device. */
+final class Failures {
+  private Failures() {}
+
+  static boolean comesFromEndedProcess(Throwable failure) {
+    return Traces.causes(failure).stream().anyMatch(ProcessEnded.class::isInstance);
+  }
+
+  static void log(String packageName, Thread thread, Throwable failure) {
+    List<Throwable> causes = Traces.causes(failure);
+    Throwable root = causes.get(causes.size() - 1);
+    String gap = gap(root);
+    if (gap != null) {
+      Gaps.fatal(gap + ": " + root, failure);
+    } else {
+      String header = "FATAL EXCEPTION: " + thread.getName() + "\nProcess: " + packageName + ", PID: " + Process.myPid();
+      Logcat.write(Log.ERROR, "AndroidRuntime", header + "\n" + Traces.format(failure));
+    }
+  }
+
+  /** Why the exception is the device's fault, or null if nothing says so. */
+  private static String gap(Throwable root) {
+    if (root instanceof UnsatisfiedLinkError) {
+      return "native code cannot run";
+    }
+    if (root instanceof LinkageError || root instanceof ClassNotFoundException) {
+      return "code is missing or did not convert";
+    }
+    if (root instanceof OutOfMemoryError) {
+      return "the device ran out of memory";
+    }
+    if (root instanceof UnknownHostException || root instanceof SocketException) {
+      return "the network could not be reached";
+    }
+    return isThrownByDevice(root) ? "the device's stand-in for Android failed" : null;
+  }
+
+  private static boolean isThrownByDevice(Throwable root) {
+    for (StackTraceElement frame : root.getStackTrace()) {
+      String type = frame.getClassName();
+      boolean relays = type.startsWith("java.") || type.startsWith("jdk.") || type.startsWith("sun.");
+      if (!relays && !isFaithful(type)) {
+        return type.startsWith("org.robolectric.") || type.startsWith("droidagent.");
+      }
+    }
+    return false;
+  }
+
+  /** These only pass on what Android's native code, or the JDK, throws on a phone too. */
+  private static boolean isFaithful(String type) {
+    return type.startsWith("org.robolectric.nativeruntime.")
+        || type.startsWith("org.robolectric.shadows.ShadowNative")
+        || type.startsWith("org.robolectric.util.")
+        || type.startsWith("com.google.common.base.")
+        || type.startsWith("droidagent.device.time.")
+        || type.equals(AppCalls.class.getName());
+  }
+}

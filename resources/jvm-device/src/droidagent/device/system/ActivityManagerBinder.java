@@ -1,0 +1,138 @@
+package droidagent.device.system;
+
+import android.app.ActivityManager;
+import android.app.ContentProviderHolder;
+import android.app.IActivityManager;
+import android.app.IApplicationThread;
+import android.app.IServiceConnection;
+import android.content.ComponentName;
+import android.content.IIntentReceiver;
+import android.content.IIntentSender;
+import android.content.Intent;
+import android.content.IntentFilter;
+import android.content.pm.PackageManager;
+import android.net.Uri;
+import android.os.Bundle;
+import android.os.IBinder;
+import android.os.RemoteCallback;
+
+/** The binder interface for services, broadcasts, pending intents, providers and permission checks. */
+final class ActivityManagerBinder extends IActivityManager.Default {
+  private final InstalledApp app;
+  private final Services services;
+  private final Broadcasts broadcasts;
+  private final PendingIntents pending;
+
+  ActivityManagerBinder(InstalledApp app, Services services, Broadcasts broadcasts, PendingIntents pending) {
+    this.app = app;
+    this.services = services;
+    this.broadcasts = broadcasts;
+    this.pending = pending;
+  }
+
+  @Override
+  public ComponentName startService(
+      IApplicationThread caller, Intent intent, String type, boolean foreground, String from, String feature, int user) {
+    return services.start(intent);
+  }
+
+  @Override
+  public int stopService(IApplicationThread caller, Intent intent, String type, int user) {
+    return services.stop(intent) ? 1 : 0;
+  }
+
+  @Override
+  public boolean stopServiceToken(ComponentName name, IBinder token, int startId) {
+    return services.stopSelf(token, startId);
+  }
+
+  @Override
+  public int bindServiceInstance(
+      IApplicationThread caller, IBinder activity, Intent intent, String type, IServiceConnection connection,
+      long flags, String instance, String from, int user) {
+    return services.bind(intent, connection, flags) ? 1 : 0;
+  }
+
+  @Override
+  public boolean unbindService(IServiceConnection connection) {
+    services.unbind(connection);
+    return true;
+  }
+
+  @Override
+  public void publishService(IBinder token, Intent intent, IBinder binder) {
+    services.publish(token, intent, binder);
+  }
+
+  @Override
+  public Intent registerReceiverWithFeature(
+      IApplicationThread caller, String from, String feature, String id, IIntentReceiver receiver,
+      IntentFilter filter, String permission, int user, int flags) {
+    return broadcasts.register(receiver, filter);
+  }
+
+  @Override
+  public void unregisterReceiver(IIntentReceiver receiver) {
+    broadcasts.unregister(receiver);
+  }
+
+  @Override
+  public int broadcastIntentWithFeature(
+      IApplicationThread caller, String feature, Intent intent, String type, IIntentReceiver resultTo, int code,
+      String data, Bundle extras, String[] required, String[] excluded, String[] excludedApps, int appOp,
+      Bundle options, boolean ordered, boolean sticky, int user) {
+    broadcasts.send(intent, ordered, sticky, resultTo, new Broadcasts.Result(code, data, extras));
+    return ActivityManager.BROADCAST_SUCCESS;
+  }
+
+  @Override
+  public void finishReceiver(IBinder receiver, int code, String data, Bundle extras, boolean abort, int flags) {
+    broadcasts.finished(new Broadcasts.Result(code, data, extras), abort);
+  }
+
+  @Override
+  public IIntentSender getIntentSenderWithFeature(
+      int type, String creator, String feature, IBinder activity, String who, int requestCode, Intent[] intents,
+      String[] types, int flags, Bundle options, int user) {
+    return pending.obtain(type, creator, requestCode, intents, flags);
+  }
+
+  @Override
+  public void cancelIntentSender(IIntentSender sender) {
+    pending.cancel(sender);
+  }
+
+  @Override
+  public ActivityManager.PendingIntentInfo getInfoForIntentSender(IIntentSender sender) {
+    return pending.describe(sender);
+  }
+
+  @Override
+  public int sendIntentSender(
+      IApplicationThread caller, IIntentSender sender, IBinder allowlist, int code, Intent fillIn, String type,
+      IIntentReceiver finished, String permission, Bundle options) {
+    return pending.send(sender, code, fillIn, null, null, -1);
+  }
+
+  /** Asked only for providers that are not the app's own. */
+  @Override
+  public ContentProviderHolder getContentProvider(
+      IApplicationThread caller, String from, String authority, int user, boolean stable) {
+    return EmptyProvider.holderFor(authority);
+  }
+
+  @Override
+  public void getMimeTypeFilterAsync(Uri uri, int user, RemoteCallback callback) {
+    callback.sendResult(new Bundle());
+  }
+
+  @Override
+  public int checkPermission(String permission, int pid, int uid) {
+    return app.holds(permission) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+  }
+
+  @Override
+  public int checkPermissionForDevice(String permission, int pid, int uid, int device) {
+    return checkPermission(permission, pid, uid);
+  }
+}

@@ -1,0 +1,66 @@
+package droidagent.device.system;
+
+import android.app.ResultInfo;
+import android.content.ComponentName;
+import android.content.Intent;
+import android.content.pm.ActivityInfo;
+import android.os.Binder;
+import android.os.IBinder;
+import com.android.internal.content.ReferrerIntent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One entry of the back stack. */
+final class ActivityRecord {
+  enum State {
+    UNLAUNCHED,
+    RESUMED,
+    PAUSED,
+    STOPPED,
+    DESTROYING
+  }
+
+  /** Who waits for an activity's result. */
+  record Caller(ActivityRecord activity, String who, int requestCode) {
+    void answer(int resultCode, Intent data) {
+      activity.results.add(new ResultInfo(who, requestCode, resultCode, Client.parcelled(data)));
+    }
+  }
+
+  final IBinder token = new Binder();
+  final Intent intent;
+  final ActivityInfo info;
+  final List<ResultInfo> results = new ArrayList<>();
+  final List<ReferrerIntent> newIntents = new ArrayList<>();
+
+  State state = State.UNLAUNCHED;
+  Caller caller;
+  boolean finishing;
+  boolean translucent;
+  int requestedOrientation;
+
+  /** Another app's screen came and went over it, so it is due a pause and a resume. */
+  boolean interrupted;
+
+  /** The orientation that it was last configured for. */
+  boolean landscape;
+
+  ActivityRecord(Intent intent, ActivityInfo info) {
+    this.intent = intent;
+    this.info = info;
+    this.requestedOrientation = info.screenOrientation;
+  }
+
+  /** The class that runs, which for an alias is its target. */
+  ComponentName component() {
+    return new ComponentName(info.packageName, info.targetActivity != null ? info.targetActivity : info.name);
+  }
+
+  boolean hasDeliveries() {
+    return interrupted || !results.isEmpty() || !newIntents.isEmpty();
+  }
+
+  boolean has(int intentFlag) {
+    return (intent.getFlags() & intentFlag) != 0;
+  }
+}

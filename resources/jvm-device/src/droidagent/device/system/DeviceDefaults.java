@@ -1,0 +1,38 @@
+package droidagent.device.system;
+
+import android.content.ContentResolver;
+import android.content.Context;
+import android.content.pm.PackageManager;
+import android.provider.Settings;
+import java.util.List;
+import org.robolectric.shadow.api.Shadow;
+import org.robolectric.shadows.ShadowMediaPlayer;
+import org.robolectric.shadows.ShadowPackageManager;
+
+/** Settings and features that every phone has, and that apps therefore read without checking. */
+final class DeviceDefaults {
+  private static final List<String> FEATURES =
+      List.of(
+          PackageManager.FEATURE_TOUCHSCREEN,
+          PackageManager.FEATURE_SCREEN_PORTRAIT,
+          PackageManager.FEATURE_SCREEN_LANDSCAPE,
+          PackageManager.FEATURE_WIFI,
+          PackageManager.FEATURE_LOCATION,
+          PackageManager.FEATURE_APP_WIDGETS);
+
+  private static final int SILENT_CLIP_MILLIS = 30_000;
+
+  private DeviceDefaults() {}
+
+  static void apply(Context context) {
+    ShadowPackageManager packages = Shadow.extract(context.getPackageManager());
+    FEATURES.forEach(feature -> packages.setSystemFeature(feature, true));
+
+    ContentResolver settings = context.getContentResolver();
+    Settings.Secure.putString(settings, Settings.Secure.ANDROID_ID, "d401da6e47000001");
+    Settings.Secure.putString(settings, Settings.Secure.DEFAULT_INPUT_METHOD, "com.android.inputmethod.latin/.LatinIME");
+    Settings.Global.putFloat(settings, Settings.Global.ANIMATOR_DURATION_SCALE, 0);
+
+    ShadowMediaPlayer.setMediaInfoProvider(source -> new ShadowMediaPlayer.MediaInfo(SILENT_CLIP_MILLIS, 0));
+  }
+}

@@ -1,0 +1,78 @@
+package droidagent.device.system;
+
+import android.app.WindowConfiguration;
+import android.content.res.Configuration;
+import android.graphics.Bitmap;
+import android.graphics.Point;
+import android.graphics.Rect;
+import android.hardware.display.IDisplayManager;
+import android.util.DisplayMetrics;
+import android.view.DisplayInfo;
+import android.view.Surface;
+import droidagent.device.Reflect;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.android.Bootstrap;
+import org.robolectric.shadows.ShadowDisplayManager;
+
+/** The one display: a phone's, with no system bars. */
+public final class Display extends IDisplayManager.Default {
+  private static final String PORTRAIT = "en-rUS-w400dp-h880dp-port-hdpi";
+  private static final String LANDSCAPE = "en-rUS-w880dp-h400dp-land-hdpi";
+
+  private Configuration configuration;
+  private DisplayInfo info;
+  private int generation;
+
+  Display() {
+    setLandscape(false);
+  }
+
+  public synchronized Configuration configuration() {
+    return new Configuration(configuration);
+  }
+
+  public synchronized Point size() {
+    return new Point(info.logicalWidth, info.logicalHeight);
+  }
+
+  Rect bounds() {
+    Point size = size();
+    return new Rect(0, 0, size.x, size.y);
+  }
+
+  synchronized boolean isLandscape() {
+    return configuration.orientation == Configuration.ORIENTATION_LANDSCAPE;
+  }
+
+  synchronized void setLandscape(boolean landscape) {
+    configuration = new Configuration();
+    DisplayMetrics metrics = new DisplayMetrics();
+    Bootstrap.applyQualifiers(landscape ? LANDSCAPE : PORTRAIT, RuntimeEnvironment.getApiLevel(), configuration, metrics);
+    info = Reflect.call(ShadowDisplayManager.class, "createDefaultDisplay", configuration, metrics);
+    info.appsSupportedModes = info.supportedModes;
+    configuration.fontScale = 1;
+    configuration.seq = ++generation;
+    WindowConfiguration window = configuration.windowConfiguration;
+    window.setBounds(bounds());
+    window.setAppBounds(bounds());
+    window.setMaxBounds(bounds());
+    window.setRotation(landscape ? Surface.ROTATION_90 : Surface.ROTATION_0);
+    window.setDisplayRotation(window.getRotation());
+    window.setWindowingMode(WindowConfiguration.WINDOWING_MODE_FULLSCREEN);
+
+    // Resources.getSystem() takes its values from these.
+    Reflect.set(Bootstrap.class, "configuration", configuration());
+    Reflect.set(Bootstrap.class, "displayMetrics", metrics);
+    Bitmap.setDefaultDensity(metrics.densityDpi);
+  }
+
+  @Override
+  public synchronized DisplayInfo getDisplayInfo(int id) {
+    return id == android.view.Display.DEFAULT_DISPLAY ? new DisplayInfo(info) : null;
+  }
+
+  @Override
+  public int[] getDisplayIds(boolean includeDisabled) {
+    return new int[] {android.view.Display.DEFAULT_DISPLAY};
+  }
+}

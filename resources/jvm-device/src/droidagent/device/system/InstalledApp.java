@@ -1,0 +1,96 @@
+package droidagent.device.system;
+
+import android.content.Intent;
+import android.content.pm.ActivityInfo;
+import android.content.pm.ApplicationInfo;
+import android.content.pm.ComponentInfo;
+import android.content.pm.PackageInfo;
+import android.content.pm.PackageManager;
+import android.content.pm.ProviderInfo;
+import android.content.pm.ResolveInfo;
+import android.content.pm.ServiceInfo;
+import droidagent.device.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.shadow.api.Shadow;
+import org.robolectric.shadows.ShadowActivityThread;
+import org.robolectric.shadows.ShadowPackageManager;
+import org.robolectric.shadows.ShadowPackageParser;
+
+/** The app under test as the package manager knows it, with every permission that it asks for. */
+@SuppressWarnings("deprecation") // Robolectric installs packages through the old parser.
+public final class InstalledApp {
+  private final PackageInfo info;
+
+  InstalledApp(Path apk) {
+    var parsed = ShadowPackageParser.callParsePackage(apk);
+    parsed.applicationInfo.sourceDir = apk.toString();
+    parsed.applicationInfo.publicSourceDir = apk.toString();
+    ShadowPackageManager packages = Shadow.extract(packageManager());
+    packages.addPackageInternal(parsed);
+    info = packages.getInternalMutablePackageInfo(parsed.packageName);
+
+    ApplicationInfo application = info.applicationInfo;
+    application.dataDir = Storage.appData().getPath();
+    application.credentialProtectedDataDir = application.dataDir;
+    application.deviceProtectedDataDir = Storage.deviceProtectedAppData().getPath();
+    application.nativeLibraryDir = application.dataDir + "/lib";
+    for (ComponentInfo[] kind : Arrays.asList(info.activities, info.services, info.receivers, info.providers)) {
+      for (ComponentInfo component : kind == null ? new ComponentInfo[0] : kind) {
+        component.applicationInfo = application;
+      }
+    }
+    if (info.requestedPermissionsFlags != null) {
+      Arrays.fill(info.requestedPermissionsFlags, PackageInfo.REQUESTED_PERMISSION_GRANTED);
+    }
+    ShadowActivityThread.setApplicationInfo(application);
+  }
+
+  public String packageName() {
+    return info.packageName;
+  }
+
+  public ApplicationInfo applicationInfo() {
+    return new ApplicationInfo(info.applicationInfo);
+  }
+
+  /** All of them, whatever process they ask for, since the device runs just one. */
+  public List<ProviderInfo> providers() {
+    List<ProviderInfo> providers = new ArrayList<>(info.providers == null ? List.of() : List.of(info.providers));
+    providers.removeIf(provider -> !provider.enabled);
+    providers.sort(Comparator.comparingInt(provider -> -provider.initOrder));
+    return providers;
+  }
+
+  boolean holds(String permission) {
+    return info.requestedPermissions != null && List.of(info.requestedPermissions).contains(permission);
+  }
+
+  /** The app's activity for the intent, or null if the intent leads out of the app or nowhere. */
+  ActivityInfo resolveActivity(Intent intent) {
+    List<ResolveInfo> matches =
+        packageManager().queryIntentActivities(intent, PackageManager.MATCH_DEFAULT_ONLY | PackageManager.GET_META_DATA);
+    return own(matches.stream().map(match -> match.activityInfo).toList()).stream().findFirst().orElse(null);
+  }
+
+  ServiceInfo resolveService(Intent intent) {
+    List<ResolveInfo> matches = packageManager().queryIntentServices(intent, 0);
+    return own(matches.stream().map(match -> match.serviceInfo).toList()).stream().findFirst().orElse(null);
+  }
+
+  List<ActivityInfo> resolveReceivers(Intent intent) {
+    return own(packageManager().queryBroadcastReceivers(intent, 0).stream().map(match -> match.activityInfo).toList());
+  }
+
+  private <T extends ComponentInfo> List<T> own(List<T> components) {
+    return components.stream().filter(component -> component != null && packageName().equals(component.packageName)).toList();
+  }
+
+  static PackageManager packageManager() {
+    return RuntimeEnvironment.getApplication().getPackageManager();
+  }
+}

@@ -1,0 +1,106 @@
+package droidagent.device.system;
+
+import android.app.IActivityManager;
+import android.app.IActivityTaskManager;
+import android.app.IApplicationThread;
+import android.app.INotificationManager;
+import android.content.Context;
+import android.content.IContentService;
+import android.content.pm.IPackageManager;
+import android.content.pm.permission.SplitPermissionInfoParcelable;
+import android.hardware.display.IDisplayManager;
+import android.permission.IPermissionManager;
+import android.view.IWindowManager;
+import droidagent.device.ShadowContexts;
+import droidagent.device.process.ApplicationBinder;
+import java.nio.file.Path;
+import java.util.List;
+import org.robolectric.shadows.ShadowServiceManager;
+
+/**
+ * The other side of the framework's binder calls: a small system server for one app. The app's side
+ * (ActivityThread, ContextImpl, ViewRootImpl) is Android's own code.
+ */
+public final class SystemServer {
+  private final Client client = new Client();
+  private final Display display = new Display();
+  private final Toasts toasts = new Toasts();
+  private final ContentObservers observers = new ContentObservers();
+  private final InstalledApp app;
+  private final Windows windows;
+  private final Input input;
+  private final ActivityStack activities;
+  private final Services services;
+  private final Broadcasts broadcasts;
+
+  /** Call on the main thread. */
+  public SystemServer(Path apk) {
+    ShadowServiceManager.addBinderService("display", IDisplayManager.class, display);
+    ShadowServiceManager.addBinderService("content", IContentService.class, observers);
+    ShadowServiceManager.addBinderService("notification", INotificationManager.class, toasts);
+    ShadowServiceManager.addBinderService("package", IPackageManager.class, new PackageBinder());
+    ShadowServiceManager.addBinderService("permissionmgr", IPermissionManager.class, new Permissions());
+    windows = new Windows(display);
+    input = new Input(windows);
+    ShadowServiceManager.addBinderService("window", IWindowManager.class, new WindowBinder(windows));
+
+    ApplicationBinder.newActivityThread(display.configuration());
+    ShadowContexts.setApp(ShadowContexts.system());
+    app = new InstalledApp(apk);
+    activities = new ActivityStack(client, app, display, windows);
+    services = new Services(client, app);
+    broadcasts = new Broadcasts(client, app);
+    PendingIntents pending = new PendingIntents(activities, services, broadcasts);
+    ShadowServiceManager.addBinderService(
+        "activity", IActivityManager.class, new ActivityManagerBinder(app, services, broadcasts, pending));
+    ShadowServiceManager.addBinderService(
+        "activity_task", IActivityTaskManager.class, new ActivityTaskBinder(activities, pending));
+    DeviceDefaults.apply(ShadowContexts.system());
+  }
+
+  public void processStarted(IApplicationThread thread, Context context) {
+    client.attach(thread);
+    ShadowContexts.setApp(context);
+  }
+
+  public void processEnded() {
+    client.attach(null);
+    activities.clear();
+    windows.clear();
+    services.clear();
+    broadcasts.clear();
+    observers.clear();
+    display.setLandscape(false);
+  }
+
+  public InstalledApp app() {
+    return app;
+  }
+
+  public Display display() {
+    return display;
+  }
+
+  public Windows windows() {
+    return windows;
+  }
+
+  public Input input() {
+    return input;
+  }
+
+  public ActivityStack activities() {
+    return activities;
+  }
+
+  public Toasts toasts() {
+    return toasts;
+  }
+
+  private static final class Permissions extends IPermissionManager.Default {
+    @Override
+    public List<SplitPermissionInfoParcelable> getSplitPermissions() {
+      return List.of();
+    }
+  }
+}

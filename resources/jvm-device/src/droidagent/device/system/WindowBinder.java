@@ -1,0 +1,96 @@
+package droidagent.device.system;
+
+import android.graphics.Rect;
+import android.os.Bundle;
+import android.os.IBinder;
+import android.util.MergedConfiguration;
+import android.view.IWindow;
+import android.view.IWindowManager;
+import android.view.IWindowSession;
+import android.view.IWindowSessionCallback;
+import android.view.InputChannel;
+import android.view.InsetsSourceControl;
+import android.view.InsetsState;
+import android.view.SurfaceControl;
+import android.view.WindowManager.LayoutParams;
+import android.view.WindowRelayoutResult;
+import android.window.ClientWindowFrames;
+
+/** The window manager's binder interfaces. Its default animation scale, zero, turns animators off. */
+final class WindowBinder extends IWindowManager.Default {
+  private final Windows windows;
+
+  WindowBinder(Windows windows) {
+    this.windows = windows;
+  }
+
+  @Override
+  public IWindowSession openSession(IWindowSessionCallback callback) {
+    return new Session();
+  }
+
+  @Override
+  public boolean isInTouchMode(int display) {
+    return true;
+  }
+
+  /** Apps then put an overflow button on screen, where they would otherwise expect a Menu key. */
+  @Override
+  public boolean hasNavigationBar(int display) {
+    return true;
+  }
+
+  @Override
+  public boolean getWindowInsets(int display, IBinder token, InsetsState outInsets) {
+    outInsets.set(windows.insets());
+    return false;
+  }
+
+  private final class Session extends IWindowSession.Default {
+    @Override
+    public int addToDisplayAsUser(
+        IWindow window, LayoutParams attributes, int visibility, int display, int user, int insetTypes,
+        InputChannel outChannel, InsetsState outInsets, InsetsSourceControl.Array outControls,
+        Rect outAttachedFrame, float[] outScale) {
+      outInsets.set(windows.insets());
+      outScale[0] = 1;
+      return windows.add(window, attributes, outAttachedFrame);
+    }
+
+    @Override
+    public void remove(IBinder window) {
+      windows.remove(window);
+    }
+
+    @Override
+    public int relayout(
+        IWindow window, LayoutParams attributes, int width, int height, int visibility, int flags, int seq,
+        int lastSync, WindowRelayoutResult out) {
+      return relayoutLegacy(
+          window, attributes, width, height, visibility, flags, seq, lastSync, out.frames,
+          out.mergedConfiguration, out.surfaceControl, out.insetsState, out.activeControls, null);
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // A build flag decides which of the two the framework calls.
+    public int relayoutLegacy(
+        IWindow window, LayoutParams attributes, int width, int height, int visibility, int flags, int seq,
+        int lastSync, ClientWindowFrames outFrames, MergedConfiguration outConfiguration, SurfaceControl outSurface,
+        InsetsState outInsets, InsetsSourceControl.Array outControls, Bundle outExtras) {
+      ClientWindowFrames frames = windows.layOut(window, attributes, width, height, visibility);
+      if (frames != null) {
+        outFrames.setTo(frames);
+      }
+      outConfiguration.setTo(windows.configuration());
+      outInsets.set(windows.insets());
+      return 0;
+    }
+
+    @Override
+    public void relayoutAsync(
+        IWindow window, LayoutParams attributes, int width, int height, int visibility, int flags, int seq,
+        int lastSync) {
+      windows.layOut(window, attributes, width, height, visibility);
+    }
+  }
+}

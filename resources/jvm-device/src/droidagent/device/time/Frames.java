@@ -1,0 +1,22 @@
+package droidagent.device.time;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The display's refresh rate: full just after input, then slow, since nobody watches the animations. */
+public final class Frames {
+  private static final int QUICK_FRAMES = 4;
+  private static final long QUICK_MILLIS = 16;
+  private static final long SLOW_MILLIS = 100;
+
+  private static final AtomicInteger SINCE_INPUT = new AtomicInteger();
+
+  private Frames() {}
+
+  public static long nextDelayMillis() {
+    return SINCE_INPUT.getAndIncrement() < QUICK_FRAMES ? QUICK_MILLIS : SLOW_MILLIS;
+  }
+
+  static void hurry() {
+    SINCE_INPUT.set(0);
+  }
+}

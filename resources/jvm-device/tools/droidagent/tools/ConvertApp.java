@@ -1,0 +1,47 @@
+package droidagent.tools;
+
+import com.googlecode.d2j.node.DexClassNode;
+import com.googlecode.d2j.node.DexFileNode;
+import com.googlecode.d2j.reader.DexFileReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** {@code ConvertApp OUT.jar APK}: turns an APK's dex code into classes for the JVM device. */
+public final class ConvertApp {
+  private ConvertApp() {}
+
+  public static void main(String[] args) throws IOException {
+    DexFileNode dex = new DexFileNode();
+    try (ZipFile apk = new ZipFile(args[1])) {
+      // Android reads classes.dex, classes2.dex and so on, and stops at the first that is missing.
+      ZipEntry entry = apk.getEntry("classes.dex");
+      for (int next = 2; entry != null; entry = apk.getEntry("classes" + next++ + ".dex")) {
+        new DexFileReader(Jars.read(apk, entry)).accept(dex, DexFileReader.IGNORE_READ_EXCEPTION);
+      }
+    }
+    Set<String> seen = new HashSet<>();
+    dex.clzs.removeIf(type -> !seen.add(type.className));
+
+    DexTranslator translator = new DexTranslator(dex);
+    AppRewriter rewriter = new AppRewriter(new Hierarchy(dex));
+    Map<String, byte[]> classes = new ConcurrentHashMap<>();
+    dex.clzs.parallelStream().forEach(type -> convert(type, translator, rewriter, classes));
+    Jars.write(Path.of(args[0]), classes);
+  }
+
+  /** A class that cannot be converted is left out; using it shows up as a device gap. */
+  private static void convert(
+      DexClassNode type, DexTranslator translator, AppRewriter rewriter, Map<String, byte[]> out) {
+    try {
+      out.put(Hierarchy.internalName(type.className) + ".class", rewriter.rewrite(translator.translate(type)));
+    } catch (RuntimeException | StackOverflowError failure) {
+      System.err.println("not converted: " + type.className + ": " + failure);
+    }
+  }
+}

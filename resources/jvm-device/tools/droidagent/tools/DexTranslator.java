@@ -1,0 +1,71 @@
+package droidagent.tools;
+
+import com.googlecode.d2j.dex.Dex2Asm;
+import com.googlecode.d2j.node.DexClassNode;
+import com.googlecode.d2j.node.DexFileNode;
+import com.googlecode.d2j.node.DexMethodNode;
+import com.googlecode.dex2jar.ir.IrMethod;
+import com.googlecode.dex2jar.ir.ts.Transformer;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** dex2jar's translation, set up to give classes that run rather than classes that decompile well. */
+final class DexTranslator extends Dex2Asm {
+  private final DexFileNode dex;
+  private final Map<String, Clz> nesting;
+
+  DexTranslator(DexFileNode dex) {
+    this.dex = dex;
+    this.nesting = collectClzInfo(dex);
+  }
+
+  ClassNode translate(DexClassNode type) {
+    ClassNode translated = new ClassNode();
+    convertClass(dex, type, name -> translated, nesting);
+    translated.version = Opcodes.V1_8;
+    translated.sourceFile = type.source;
+    return translated;
+  }
+
+  @Override
+  public void convertCode(DexMethodNode method, MethodVisitor out, ClzCtx context) {
+    MethodNode code = new MethodNode(method.access, method.method.getName(), method.method.getDesc(), null, null);
+    try {
+      super.convertCode(method, code, context);
+    } catch (RuntimeException | StackOverflowError failure) {
+      AppRewriter.replaceWithFailure(code, method.method.toString());
+    }
+    code.tryCatchBlocks.forEach(block -> block.accept(out));
+    code.instructions.accept(out);
+  }
+
+  @Override
+  public void optimize(IrMethod method) {
+    T_CLEAN_LABEL.transform(method);
+    simplify(method);
+    T_ZERO.transform(method);
+    if (T_NPE.transformReportChanged(method)) {
+      simplify(method);
+    }
+    // No pass joins an allocation to its constructor call. R8 inlines constructors, which leaves
+    // `new Sub` followed by `Super.<init>`, and joining those would allocate a Super. Apart they
+    // run as written, since the device does not verify bytecode.
+    for (Transformer pass : List.of(T_FILL_ARRAY, T_AGG, T_VOID_INVOKE)) {
+      pass.transform(method);
+    }
+    simplify(method);
+    for (Transformer pass : List.of(T_TYPE, T_UNSSA, T_IR_2_J_REG_ASSIGN, T_TRIM_EX)) {
+      pass.transform(method);
+    }
+  }
+
+  private static void simplify(IrMethod method) {
+    T_DEAD_CODE.transform(method);
+    T_REMOVE_LOCAL.transform(method);
+    T_REMOVE_CONST.transform(method);
+  }
+}

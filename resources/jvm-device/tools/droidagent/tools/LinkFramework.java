@@ -1,0 +1,52 @@
+package droidagent.tools;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.ZipFile;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+
+/**
+ * {@code LinkFramework OUT.jar FRAMEWORK.jar SHADOWS.jar DEVICE.jar}: binds Robolectric's
+ * instrumented framework ahead of time.
+ *
+ * <p>Robolectric decides at each method's first call whether a shadow replaces it, which is most of
+ * its start-up time. Deciding once, here, also lets the framework sit on the plain class path.
+ */
+public final class LinkFramework {
+  /** The rest of the jar is the system server's code, which apps cannot reach. */
+  private static final List<String> PACKAGES =
+      List.of("android/", "com/android/internal/", "com/android/i18n/", "dalvik/", "libcore/", "org/");
+
+  private LinkFramework() {}
+
+  public static void main(String[] args) throws IOException {
+    ShadowIndex shadows = new ShadowIndex(Path.of(args[2]));
+    PatchIndex patches = new PatchIndex(Path.of(args[3]));
+    Map<String, byte[]> linked = new ConcurrentHashMap<>();
+    try (ZipFile framework = new ZipFile(args[1])) {
+      framework.stream()
+          .filter(entry -> isLinked(entry.getName()))
+          .toList()
+          .parallelStream()
+          .forEach(entry -> linked.put(entry.getName(), link(Jars.read(framework, entry), shadows, patches)));
+    }
+    if (!patches.unused().isEmpty()) {
+      throw new IllegalStateException("these patches fit no framework method: " + patches.unused());
+    }
+    Jars.write(Path.of(args[0]), linked);
+  }
+
+  private static boolean isLinked(String entry) {
+    return entry.endsWith(".class") && PACKAGES.stream().anyMatch(entry::startsWith);
+  }
+
+  private static byte[] link(byte[] instrumented, ShadowIndex shadows, PatchIndex patches) {
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(instrumented).accept(new FrameworkRewriter(writer, shadows, patches), ClassReader.SKIP_FRAMES);
+    return writer.toByteArray();
+  }
+}
