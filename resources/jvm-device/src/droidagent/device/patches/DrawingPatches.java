@@ -52,6 +52,10 @@ public final class DrawingPatches {
     return false;
   }
 
+  /** Ripples need a graphics card, and would keep every tap animating. */
+  @Replaces(in = "android.graphics.drawable.RippleDrawable")
+  public static void setRippleActive(Object ripple, boolean active) {}
+
   /** There is no render thread to run these, and apps wait for their end. */
   @Replaces(in = "android.graphics.animation.RenderNodeAnimator")
   public static void doStart(RenderNodeAnimator animator) {

@@ -48,7 +48,7 @@ public final class ProcessPatches {
   @Replaces(in = "android.security.net.config.NetworkSecurityConfigProvider")
   public static void handleNewApplication(Context context) {}
 
-  /** Every app gets the old, lenient behaviour: which app targets which change is the server's secret. */
+  /** Every app gets the older, lenient behaviour: the table of changes by target SDK is not in the jar. */
   @Replaces(in = "android.compat.Compatibility")
   public static boolean isChangeEnabled(long change) {
     return false;
@@ -66,6 +66,11 @@ public final class ProcessPatches {
   @Replaces(in = "android.util.Log")
   public static int printlns(int buffer, int priority, String tag, String message, Throwable failure) {
     return println_native(buffer, priority, tag, failure == null ? "" + message : message + "\n" + Traces.format(failure));
+  }
+
+  @Replaces(in = "android.util.Log")
+  public static String getStackTraceString(Throwable failure) {
+    return failure == null ? "" : Traces.format(failure);
   }
 
   /** On a phone this also files a report with the system, which does not end the app. */

@@ -4,11 +4,16 @@ import android.os.Environment;
 import droidagent.device.Storage;
 import java.io.File;
 
-/** One volume of shared storage, always mounted. */
+/** Storage is always unlocked, with one shared volume that is always mounted. */
 public final class StoragePatches {
   private static final String ENVIRONMENT = "android.os.Environment";
 
   private StoragePatches() {}
+
+  @Replaces(in = "android.os.UserManager")
+  public static boolean isUserUnlockingOrUnlocked(Object manager, int user) {
+    return true;
+  }
 
   @Replaces(in = ENVIRONMENT + "$UserEnvironment")
   public static File[] getExternalDirs(Object user) {

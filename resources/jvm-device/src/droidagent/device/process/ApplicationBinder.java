@@ -39,6 +39,7 @@ public final class ApplicationBinder {
     Reflect.set(thread, "mCurDefaultDisplayDpi", configuration.densityDpi);
     Reflect.set(thread, "mCompatibilityInfo", CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO);
     Reflect.set(thread, "mCoreSettings", new Bundle());
+    Reflect.set(thread, "mProfiler", Reflect.create(Reflect.type("android.app.ActivityThread$Profiler")));
     ResourcesManager.getInstance().applyConfigurationToResources(configuration, null);
 
     Instrumentation instrumentation = new Instrumentation();

@@ -11,6 +11,8 @@ import java.util.List;
 
 /** Logs an uncaught exception as what it is: the app's crash, or a gap in the device. */
 final class Failures {
+  private static final List<String> DEVICE_PACKAGES = List.of("org.robolectric.", "droidagent.device.", "droidagent.helper.");
+
   private Failures() {}
 
   static boolean comesFromEndedProcess(Throwable failure) {
@@ -51,7 +53,7 @@ final class Failures {
       String type = frame.getClassName();
       boolean relays = type.startsWith("java.") || type.startsWith("jdk.") || type.startsWith("sun.");
       if (!relays && !isFaithful(type)) {
-        return type.startsWith("org.robolectric.") || type.startsWith("droidagent.");
+        return DEVICE_PACKAGES.stream().anyMatch(type::startsWith);
       }
     }
     return false;

@@ -1,0 +1,56 @@
+//! A baseline that picks among the screen's controls by chance, and remembers nothing.
+
+use super::mind::{Choice, Mind, Move, Note, Plan, Reflection, Situation, Task};
+use super::rules::action_for;
+use crate::action::Action;
+use crate::events::Outcome;
+use crate::map::Kind;
+use crate::model::ModelError;
+use crate::persona::Persona;
+
+const ACTIONS_A_TASK: usize = 50;
+/// As Monkey does, it turns the screen only now and then.
+const ROTATION_ODDS: u32 = 10;
+
+pub struct RandomMind {
+    rng: fastrand::Rng,
+    persona: Persona,
+}
+
+impl RandomMind {
+    pub fn new(seed: u64, persona: Persona) -> Self {
+        Self { rng: fastrand::Rng::with_seed(seed), persona }
+    }
+
+    fn pick(&mut self, situation: &Situation) -> Choice {
+        let may_rotate = self.rng.u32(..ROTATION_ODDS) == 0;
+        let controls: Vec<_> =
+            situation.place.controls.iter().filter(|control| may_rotate || control.kind != Kind::Rotate).collect();
+        let action =
+            self.rng.choice(controls).map(|control| action_for(control, &situation.place.screen, &self.persona));
+        Choice::new(action.unwrap_or(Action::Back), "Chosen by chance.")
+    }
+}
+
+impl Mind for RandomMind {
+    fn plan(&mut self, situation: &Situation, _: &mut Vec<Note>) -> Result<Option<Plan>, ModelError> {
+        Ok(Some(Plan {
+            goal: "Act at random".to_owned(),
+            end_condition: format!("{ACTIONS_A_TASK} actions have been taken"),
+            first: self.pick(situation),
+            max_actions: ACTIONS_A_TASK,
+        }))
+    }
+
+    fn act(&mut self, situation: &Situation, _: &Task, _: &mut Vec<Note>) -> Result<Move, ModelError> {
+        Ok(Move::Do(self.pick(situation)))
+    }
+
+    fn reflect(&mut self, _: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Reflection, ModelError> {
+        Ok(Reflection {
+            outcome: Outcome::Done,
+            summary: format!("Took {} actions.", task.steps.len()),
+            lessons: Vec::new(),
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! The rules mind: goes to the most promising untried control on the map, and tries it.
+
+mod fields;
+mod frontier;
+
+use std::collections::BTreeMap;
+
+use super::mind::{Choice, Mind, Move, Note, Plan, Reflection, Situation, Task, TaskStep};
+use crate::action::Action;
+use crate::events::Outcome;
+use crate::map::{Control, Effect, Kind, Step};
+use crate::model::ModelError;
+use crate::persona::Persona;
+use crate::screen::{Screen, State};
+
+/// Room for a long route and a long form.
+const MAX_ACTIONS: usize = 40;
+/// A control that two tasks could not get to is left for the next round.
+const MAX_FAILURES: u32 = 2;
+
+pub struct RulesMind {
+    seed: u64,
+    persona: Persona,
+    /// The open task's control.
+    target: u64,
+    /// By round and control.
+    failures: BTreeMap<(u32, u64), u32>,
+}
+
+impl RulesMind {
+    pub fn new(seed: u64, persona: Persona) -> Self {
+        Self { seed, persona, target: 0, failures: BTreeMap::new() }
+    }
+
+    /// The step's own action, unless a field needs filling first.
+    fn take(&self, step: Step, situation: &Situation, done: &[TaskStep]) -> Option<Choice> {
+        let Step::Use(key) = step else {
+            return Some(Choice::new(Action::Restart, "The shortest way there is from the first screen."));
+        };
+        let screen = &situation.place.screen;
+        let control = situation.place.control(key)?;
+        if let Some(field) = field_to_fill(control, situation, done) {
+            return Some(Choice::new(action_for(field, screen, &self.persona), "The form comes before its buttons."));
+        }
+        let reason =
+            if key == self.target { "It has not been tried." } else { "It is on the way to something untried." };
+        Some(Choice::new(action_for(control, screen, &self.persona), reason))
+    }
+
+    fn tried<'a>(&self, task: &'a Task) -> Option<&'a TaskStep> {
+        task.steps.iter().find(|step| step.control == Some(self.target))
+    }
+}
+
+impl Mind for RulesMind {
+    fn plan(&mut self, situation: &Situation, _: &mut Vec<Note>) -> Result<Option<Plan>, ModelError> {
+        let Situation { place, map } = situation;
+        let price = |control: &Control| {
+            let given_up = self.failures.get(&(map.round, control.key)).is_some_and(|&count| count >= MAX_FAILURES);
+            frontier::price(control, map, self.seed).filter(|_| !given_up)
+        };
+        let Some(route) = map.route(place.view, price) else { return Ok(None) };
+        self.target = route.target.key;
+        Ok(self.take(route.first_step, situation, &[]).map(|first| Plan {
+            goal: format!("Try: {}", route.target.label),
+            end_condition: "it has been tried".to_owned(),
+            first,
+            max_actions: MAX_ACTIONS,
+        }))
+    }
+
+    fn act(&mut self, situation: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Move, ModelError> {
+        let rotations: Vec<_> = task.steps.iter().filter(|step| step.action == Action::Rotate).collect();
+        if matches!(rotations[..], [only] if only.effect == Effect::Done) {
+            return Ok(Move::Do(Choice::new(Action::Rotate, "Turning the screen back.")));
+        }
+        let went_wrong =
+            task.steps.last().is_some_and(|step| matches!(step.effect, Effect::Refused(_) | Effect::Crashed));
+        if self.tried(task).is_some() || went_wrong {
+            return Ok(Move::EndTask);
+        }
+        // Routed afresh at each step, since the last one may have led somewhere unexpected.
+        let route = situation.map.route(situation.place.view, |control| (control.key == self.target).then_some(0));
+        let restarted = task.steps.iter().any(|step| step.action == Action::Restart);
+        let step = route.map(|route| route.first_step).filter(|step| !(restarted && *step == Step::Restart));
+        Ok(step.and_then(|step| self.take(step, situation, &task.steps)).map_or(Move::EndTask, Move::Do))
+    }
+
+    fn reflect(&mut self, situation: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Reflection, ModelError> {
+        let (outcome, summary) = match self.tried(task) {
+            Some(_) if situation.map.actions_since_discovery == 0 => (Outcome::Done, "It led to a new screen."),
+            Some(_) => (Outcome::Done, "It showed no new screen."),
+            None => {
+                *self.failures.entry((situation.map.round, self.target)).or_default() += 1;
+                (Outcome::Failed, "The known route did not lead to it.")
+            }
+        };
+        Ok(Reflection { outcome, summary: summary.to_owned(), lessons: Vec::new() })
+    }
+}
+
+pub fn action_for(control: &Control, screen: &Screen, persona: &Persona) -> Action {
+    let widget = control.widget.map(|index| &screen.widgets[index]);
+    match (control.kind, widget.map(|widget| (widget, widget.locator.clone()))) {
+        (Kind::Touch, Some((_, target))) => Action::Touch { target },
+        (Kind::LongTouch, Some((_, target))) => Action::LongTouch { target },
+        (Kind::Type, Some((widget, target))) => Action::SetText { target, text: fields::text_for(widget, persona) },
+        (Kind::Scroll(direction), Some((_, target))) => Action::Scroll { target, direction },
+        (Kind::Submit, _) => Action::Enter,
+        (Kind::Rotate, _) => Action::Rotate,
+        _ => Action::Back,
+    }
+}
+
+/// A field to type into before this control is used. None is typed into twice in one task.
+fn field_to_fill<'a>(control: &Control, situation: &Situation<'a>, done: &[TaskStep]) -> Option<&'a Control> {
+    let widgets = &situation.place.screen.widgets;
+    let may_submit_form = match control.kind {
+        Kind::Touch => !control.is_field && !control.is_destructive && !widgets[control.widget?].in_list,
+        // Scrolling would take the fields out of sight.
+        Kind::Scroll(direction) => direction.is_forward(),
+        Kind::Submit => true,
+        _ => false,
+    };
+    let is_due = |field: &&Control| {
+        let Some(widget) = field.widget.map(|index| &widgets[index]) else { return false };
+        let is_empty = widget.field.as_ref().is_some_and(|field| field.value.is_empty());
+        if control.kind == Kind::Submit && field.widget == control.widget {
+            return is_empty || !widget.is(State::Focused);
+        }
+        // A search would hide the rest of the screen.
+        is_empty && !fields::is_search(widget)
+    };
+    let is_usable = |field: &&Control| {
+        let typed_already = done.iter().any(|step| step.control == Some(field.key));
+        field.kind == Kind::Type && !typed_already && !situation.map.record_of(field.kin).withdrawn
+    };
+    let due = situation.place.controls.iter().filter(|_| may_submit_form).filter(is_usable).filter(is_due);
+    // The field that Enter is for comes last, so that it keeps the focus.
+    due.min_by_key(|field| field.widget == control.widget)
+}

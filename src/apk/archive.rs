@@ -1,0 +1,144 @@
+//! The APK as a zip file: refuses what is not one, and never inflates more than it should.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+const MIB: u64 = 1 << 20;
+const MAX_MANIFEST: u64 = 16 * MIB;
+const MAX_RESOURCE_TABLE: u64 = 256 * MIB;
+const MAX_DEX: u64 = 128 * MIB;
+const MAX_ALL_DEX: u64 = 1024 * MIB;
+/// Real APKs unpack to less than five times their size. Small ones get a flat allowance on top.
+const MAX_EXPANSION: u64 = 20;
+const FLAT_ALLOWANCE: u64 = 64 * MIB;
+
+const MANIFEST: &str = "AndroidManifest.xml";
+const RESOURCE_TABLE: &str = "resources.arsc";
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} {fault}", path.display())]
+pub struct ApkError {
+    pub path: PathBuf,
+    pub fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("does not exist; check the path")]
+    Missing,
+    #[error("is not a file; name the .apk itself")]
+    NotAFile,
+    #[error("cannot be read ({0}); check its permissions")]
+    Unreadable(io::Error),
+    #[error("is empty; build or download the APK again")]
+    Empty,
+    #[error("is not an APK (it is not a zip file); name the .apk that your build produces")]
+    NotZip,
+    #[error("is cut short or damaged; build or download the APK again")]
+    Damaged,
+    #[error(
+        "is an app bundle (.aab), which cannot be installed; make an APK with \
+         `bundletool build-apks --mode=universal --bundle=app.aab --output=app.apks` and unzip universal.apk from it"
+    )]
+    Bundle,
+    #[error("is an archive of APKs; unzip it and name the universal or base APK")]
+    ArchiveOfApks,
+    #[error("is a zip file with no AndroidManifest.xml, so not an APK; name the .apk that your build produces")]
+    NoManifest,
+    #[error("unpacks to far more than any real app does (a zip bomb?); check where it came from")]
+    Bomb,
+    #[error("has a manifest that cannot be read ({0}); build the APK again without manifest obfuscation")]
+    BadManifest(String),
+}
+
+pub struct Contents {
+    pub manifest: Vec<u8>,
+    pub resource_table: Option<Vec<u8>>,
+    pub native_libraries: Vec<String>,
+}
+
+type Archive = ZipArchive<BufReader<File>>;
+
+pub fn read(path: &Path) -> Result<Contents, ApkError> {
+    read_contents(path).map_err(|fault| ApkError { path: path.to_owned(), fault })
+}
+
+fn read_contents(path: &Path) -> Result<Contents, Fault> {
+    let (mut archive, size) = open(path)?;
+    let mut names = Vec::new();
+    let (mut unpacked, mut unpacked_dex) = (0u64, 0u64);
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(|_| Fault::Damaged)?;
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        unpacked = unpacked.saturating_add(entry.size());
+        if is_dex(&name) {
+            unpacked_dex = unpacked_dex.saturating_add(entry.size());
+        }
+        names.push(name);
+    }
+    if unpacked > size.saturating_mul(MAX_EXPANSION) + FLAT_ALLOWANCE || unpacked_dex > MAX_ALL_DEX {
+        return Err(Fault::Bomb);
+    }
+    let has = |wanted: &str| names.iter().any(|name| name == wanted);
+    if !has(MANIFEST) {
+        return Err(if has("BundleConfig.pb") || has("base/manifest/AndroidManifest.xml") {
+            Fault::Bundle
+        } else if names.iter().any(|name| name.ends_with(".apk")) {
+            Fault::ArchiveOfApks
+        } else {
+            Fault::NoManifest
+        });
+    }
+    for dex in names.iter().filter(|name| is_dex(name)) {
+        inflate(&mut archive, dex, MAX_DEX, io::sink())?;
+    }
+    Ok(Contents {
+        manifest: inflate(&mut archive, MANIFEST, MAX_MANIFEST, Vec::new())?,
+        resource_table: has(RESOURCE_TABLE)
+            .then(|| inflate(&mut archive, RESOURCE_TABLE, MAX_RESOURCE_TABLE, Vec::new()))
+            .transpose()?,
+        native_libraries: native_libraries(&names),
+    })
+}
+
+fn open(path: &Path) -> Result<(Archive, u64), Fault> {
+    // Looked at before it is opened, since opening a named pipe would wait for ever.
+    let metadata = std::fs::metadata(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => Fault::Missing,
+        _ => Fault::Unreadable(error),
+    })?;
+    if !metadata.is_file() {
+        return Err(Fault::NotAFile);
+    }
+    if metadata.len() == 0 {
+        return Err(Fault::Empty);
+    }
+    let mut file = BufReader::new(File::open(path).map_err(Fault::Unreadable)?);
+    let mut magic = [0; 2];
+    let starts_as_zip = file.read_exact(&mut magic).is_ok() && &magic == b"PK";
+    let archive = ZipArchive::new(file).map_err(|_| if starts_as_zip { Fault::Damaged } else { Fault::NotZip })?;
+    Ok((archive, metadata.len()))
+}
+
+/// An entry that gives more than its header declared is a bomb too.
+fn inflate<W: Write>(archive: &mut Archive, name: &str, limit: u64, mut out: W) -> Result<W, Fault> {
+    let entry = archive.by_name(name).map_err(|_| Fault::Damaged)?;
+    let declared = entry.size();
+    if declared > limit || io::copy(&mut entry.take(declared + 1), &mut out).map_err(|_| Fault::Damaged)? > declared {
+        return Err(Fault::Bomb);
+    }
+    Ok(out)
+}
+
+fn is_dex(name: &str) -> bool {
+    name.starts_with("classes") && name.ends_with(".dex") && !name.contains('/')
+}
+
+fn native_libraries(names: &[String]) -> Vec<String> {
+    let files = names.iter().filter(|name| name.starts_with("lib/") && name.ends_with(".so"));
+    let distinct: std::collections::BTreeSet<_> = files.filter_map(|name| name.rsplit('/').next()).collect();
+    distinct.into_iter().map(str::to_owned).collect()
+}

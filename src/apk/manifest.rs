@@ -1,0 +1,163 @@
+//! The binary manifest, read leniently.
+
+use std::path::Path;
+
+use apk_info_axml::structs::{ResTableEntry, ResourceValueType};
+use apk_info_axml::{ARSC, AXML};
+use apk_info_xml::Element;
+
+use super::archive::{Contents, Fault};
+use super::{Activity, ApkError, App};
+use crate::text::one_line;
+
+/// The parser recurses once for each level of nesting, which the file decides.
+const PARSER_STACK: usize = 256 << 20;
+const MAX_REFERENCES: usize = 20;
+
+pub fn read(path: &Path, contents: Contents) -> Result<App, ApkError> {
+    let parsed = std::thread::scope(|scope| {
+        let parser = std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, || parse(path, contents));
+        parser.map_err(|error| error.to_string())?.join().unwrap_or_else(|_| Err("the parser gave up".into()))
+    });
+    parsed.map_err(|why| ApkError { path: path.to_owned(), fault: Fault::BadManifest(why) })
+}
+
+/// A class name as the manifest may shorten it, written in full.
+pub fn expand(package: &str, name: &str) -> String {
+    match name.find('.') {
+        Some(0) => format!("{package}{name}"),
+        None => format!("{package}.{name}"),
+        Some(_) => name.to_owned(),
+    }
+}
+
+fn parse(path: &Path, contents: Contents) -> Result<App, String> {
+    // Without its resource table, an app only loses its label.
+    let resources = contents.resource_table.and_then(|table| ARSC::new(&mut table.as_slice()).ok());
+    let root =
+        AXML::new(&mut contents.manifest.as_slice(), resources.as_ref()).map_err(|error| error.to_string())?.root;
+    let package = root.attr("package").filter(|name| is_package_name(name)).ok_or("it names no valid package")?;
+    let application = children(&root, "application").next().ok_or("it declares no application")?;
+    let reader = Reader { package, resources: resources.as_ref() };
+
+    let sdk = |name| children(&root, "uses-sdk").find_map(|sdk| reader.value(sdk, name)?.parse().ok());
+    let min_sdk = sdk("minSdkVersion").unwrap_or(1);
+    let permissions = root.childrens().filter(|child| child.name().starts_with("uses-permission"));
+    Ok(App {
+        path: path.to_owned(),
+        package: package.to_owned(),
+        label: reader.value(application, "label").unwrap_or_else(|| package.to_owned()),
+        version: reader.value(&root, "versionName"),
+        min_sdk,
+        target_sdk: sdk("targetSdkVersion").unwrap_or(min_sdk),
+        activities: reader.activities(application, "activity"),
+        aliases: reader.activities(application, "activity-alias"),
+        permissions: permissions.filter_map(|permission| reader.value(permission, "name")).collect(),
+        native_libraries: contents.native_libraries,
+    })
+}
+
+struct Reader<'a> {
+    package: &'a str,
+    resources: Option<&'a ARSC>,
+}
+
+impl Reader<'_> {
+    /// An attribute, with a reference to a resource followed.
+    fn value(&self, element: &Element, attribute: &str) -> Option<String> {
+        let raw = element.attr(attribute)?;
+        let value = match raw.strip_prefix('@') {
+            Some(reference) => resolve(self.resources?, reference)?,
+            None => raw.to_owned(),
+        };
+        Some(one_line(&value, 1000)).filter(|value| !value.is_empty())
+    }
+
+    fn activities(&self, application: &Element, tag: &str) -> Vec<Activity> {
+        let mut seen = std::collections::BTreeSet::new();
+        let declared = children(application, tag).filter_map(|element| self.activity(element));
+        declared.filter(|activity| seen.insert(activity.name.clone())).collect()
+    }
+
+    fn activity(&self, element: &Element) -> Option<Activity> {
+        let class = |attribute| self.value(element, attribute).map(|name| expand(self.package, &name));
+        Some(Activity {
+            name: class("name")?,
+            alias_of: class("targetActivity"),
+            enabled: self.value(element, "enabled").is_none_or(|enabled| enabled != "false"),
+            is_launcher: is_main_in(element, "LAUNCHER"),
+            is_entry: ["LEANBACK_LAUNCHER", "HOME", "INFO"].iter().any(|category| is_main_in(element, category)),
+        })
+    }
+}
+
+/// The library's own look-up follows a circle of references until the stack overflows.
+fn resolve(resources: &ARSC, name: &str) -> Option<String> {
+    let mut id = resources.get_resource_id(name)?;
+    for _ in 0..MAX_REFERENCES {
+        let [_, kind, high, low] = id.to_be_bytes();
+        let index = u16::from_be_bytes([high, low]);
+        let mut entries =
+            resources.packages().filter_map(|package| package.find_entry(&Default::default(), kind, index));
+        let ResTableEntry::Default(entry) = &entries.next()? else { return None };
+        if entry.value.data_type != ResourceValueType::Reference {
+            return Some(resources.value_to_string(&entry.value));
+        }
+        id = entry.value.data;
+    }
+    None
+}
+
+fn is_main_in(activity: &Element, category: &str) -> bool {
+    let category = format!("android.intent.category.{category}");
+    children(activity, "intent-filter").any(|filter| {
+        let has = |tag, name: &str| children(filter, tag).any(|child| child.attr("name") == Some(name));
+        has("action", "android.intent.action.MAIN") && has("category", &category)
+    })
+}
+
+fn children<'a>(parent: &'a Element, tag: &'a str) -> impl Iterator<Item = &'a Element> {
+    parent.childrens().filter(move |child| child.name() == tag)
+}
+
+fn is_package_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.' || c == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+
+    fn contents() -> Contents {
+        crate::apk::archive::read(Path::new("resources/sample-app/notes.apk")).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn a1_a_damaged_manifest_or_table_is_read_or_refused(damage: Vec<(Index, u8, bool)>) {
+            let mut contents = contents();
+            for (at, byte, in_table) in damage.into_iter().take(6) {
+                let file = if in_table { contents.resource_table.as_mut().unwrap() } else { &mut contents.manifest };
+                let at = at.index(file.len());
+                file[at] = byte;
+            }
+            match parse(Path::new("a.apk"), contents) {
+                Ok(app) => prop_assert!(is_package_name(&app.package)),
+                Err(why) => prop_assert!(!why.is_empty()),
+            }
+        }
+    }
+
+    #[test]
+    fn a1_a_broken_resource_table_costs_only_the_label() {
+        let contents = Contents { resource_table: Some(vec![7; 40]), ..contents() };
+        let app = parse(Path::new("a.apk"), contents).unwrap();
+        assert_eq!((app.label.as_str(), app.activities.len()), ("droidagent.notes", 7));
+    }
+}

@@ -1,0 +1,35 @@
+//! A crash's identity: what was thrown and where, without what changes from build to build.
+
+use std::collections::BTreeSet;
+
+use crate::text::{short_id, stable_hash};
+
+/// One frame would join every bug that passes through a shared helper; many would split one bug by caller.
+const APP_FRAMES: usize = 2;
+/// With no app frame, the framework's frames are all that tells two crashes apart.
+const FOREIGN_FRAMES: usize = 4;
+
+/// `frames` starts where the root cause was thrown.
+pub fn of_java(root_cause: &str, frames: &[&str], is_apps: impl Fn(&&str) -> bool) -> String {
+    let written = || frames.iter().copied().filter(|frame| !is_synthetic(frame));
+    let place: BTreeSet<String> = if root_cause.ends_with("StackOverflowError") {
+        // Where in its circle a recursion runs out of stack is chance.
+        written().filter(&is_apps).take(100).map(method).collect()
+    } else {
+        written().filter(&is_apps).take(APP_FRAMES).map(method).collect()
+    };
+    let place = if place.is_empty() { written().take(FOREIGN_FRAMES).map(method).collect() } else { place };
+    short_id(stable_hash(["java", root_cause].into_iter().chain(place.iter().map(String::as_str))))
+}
+
+/// Bridges that the compiler adds, whose names depend on its version and settings.
+fn is_synthetic(frame: &str) -> bool {
+    ["$$ExternalSynthetic", "$r8$lambda", "-$$Lambda", "-$$Nest", ".access$"].iter().any(|mark| frame.contains(mark))
+}
+
+/// The class and method, without the source position or the compiler's numbering of lambdas.
+fn method(frame: &str) -> String {
+    let name = frame.split('(').next().unwrap_or(frame);
+    let numbered = name.contains("lambda");
+    name.trim_end_matches(|c: char| numbered && (c.is_ascii_digit() || c == '$')).to_owned()
+}

@@ -1,0 +1,133 @@
+//! The user's cache. An entry appears whole or not at all, and two runs never build the same one.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use super::gave_up;
+use crate::device::{DeviceError, Progress};
+use crate::interrupt::{Interrupt, WaitError};
+
+const LOCK_PATIENCE: Duration = Duration::from_secs(45 * 60);
+const SCRATCH: &str = "scratch";
+
+pub struct Cache {
+    root: PathBuf,
+    pub interrupt: Interrupt,
+}
+
+/// A folder that goes when it is dropped or, after a kill, when the cache is next opened.
+pub struct Scratch {
+    folder: PathBuf,
+    _holder: TempDir,
+    _in_use: File,
+}
+
+impl Cache {
+    pub fn open(chosen: Option<PathBuf>, interrupt: Interrupt) -> Result<Self, DeviceError> {
+        let root = chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("droidagent")));
+        let root =
+            root.ok_or_else(|| DeviceError::Unusable("there is no home folder; name a cache with --cache-dir".into()))?;
+        fs::create_dir_all(root.join(SCRATCH)).map_err(unwritable(&root))?;
+        let cache = Self { root: root.canonicalize().map_err(unwritable(&root))?, interrupt };
+        cache.sweep();
+        Ok(cache)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn scratch(&self) -> Result<Scratch, DeviceError> {
+        let create = || {
+            let holder = tempfile::Builder::new().prefix("run-").tempdir_in(self.path(SCRATCH))?;
+            // Locked before it gets its name, so that a sweep never finds it free.
+            let in_use = File::create(holder.path().join("new"))?;
+            in_use.try_lock()?;
+            fs::rename(holder.path().join("new"), holder.path().join("lock"))?;
+            let folder = holder.path().join("files");
+            fs::create_dir(&folder)?;
+            Ok(Scratch { folder, _holder: holder, _in_use: in_use })
+        };
+        create().map_err(unwritable(&self.root))
+    }
+
+    /// The folder of this name, which `build` fills if it is not there yet.
+    pub fn entry(
+        &self,
+        name: &str,
+        progress: &dyn Progress,
+        build: impl FnOnce(&Path) -> Result<(), DeviceError>,
+    ) -> Result<PathBuf, DeviceError> {
+        let entry = self.path(name);
+        if !entry.exists() {
+            let _lock = self.lock(name, progress)?;
+            if !entry.exists() {
+                let draft = self.scratch()?;
+                build(draft.path())?;
+                fs::rename(draft.path(), &entry).map_err(unwritable(&entry))?;
+            }
+        }
+        Ok(entry)
+    }
+
+    /// Held until the file is dropped, or its process dies.
+    pub fn lock(&self, name: &str, progress: &dyn Progress) -> Result<File, DeviceError> {
+        let path = self.path(&format!("{name}.lock"));
+        let file = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| File::create(&path))
+            .map_err(unwritable(&path))?;
+        let stuck = format!("another droidagent has held {} for too long; end it and run again", path.display());
+        let began = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(fs::TryLockError::Error(error)) => return Err(unwritable(&path)(error)),
+                Err(_) if began.elapsed() > LOCK_PATIENCE => return Err(gave_up(WaitError::TimedOut, &stuck)),
+                Err(_) => progress.detail("Waiting for another droidagent that is filling the cache"),
+            }
+            self.interrupt.sleep(Duration::from_millis(200)).map_err(|error| gave_up(error, &stuck))?;
+        }
+    }
+
+    fn sweep(&self) {
+        for folder in fs::read_dir(self.path(SCRATCH)).into_iter().flatten().flatten() {
+            if File::open(folder.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()) {
+                // What cannot be removed now is tried again next time.
+                let _ = fs::remove_dir_all(folder.path());
+            }
+        }
+    }
+}
+
+impl Scratch {
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+}
+
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DeviceError {
+    move |error| {
+        DeviceError::Unusable(format!(
+            "the cache cannot be written at {} ({error}); free some space, or name another with --cache-dir",
+            path.display()
+        ))
+    }
+}
+
+pub fn sha256_of(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex::encode(hasher.finalize())),
+            read => hasher.update(&buffer[..read]),
+        }
+    }
+}

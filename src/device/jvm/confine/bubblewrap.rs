@@ -1,0 +1,30 @@
+//! Confinement through bubblewrap.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::Policy;
+
+pub fn command(bwrap: &Path, policy: &Policy, program: &Path) -> Command {
+    let mut command = Command::new(bwrap);
+    command.args([
+        "--unshare-all",
+        "--die-with-parent",
+        "--new-session",
+        "--cap-drop",
+        "ALL",
+        "--dev",
+        "/dev",
+        "--proc",
+        "/proc",
+    ]);
+    if policy.network {
+        command.arg("--share-net");
+    }
+    for path in policy.read_only_mounts() {
+        command.arg("--ro-bind").args([&path, &path]);
+    }
+    command.arg("--bind").args([&policy.folder, &policy.folder]).args(["--remount-ro", "/"]);
+    command.arg("--chdir").arg(&policy.folder).arg("--").arg(program);
+    command
+}

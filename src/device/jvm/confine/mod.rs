@@ -1,0 +1,103 @@
+//! The operating system's fence around someone else's code.
+
+mod bubblewrap;
+#[cfg(target_os = "linux")]
+mod namespaces;
+mod seatbelt;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::cache::Cache;
+use super::java::Java;
+use super::process;
+use crate::device::DeviceError;
+use crate::text::one_line;
+
+/// Linux's shared libraries, and no more of /usr, where containers often keep the user's project.
+const LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/etc/ld.so.cache"];
+const NETWORK_FILES: &[&str] = &["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"];
+
+/// All that a confined process may touch, beside the system's libraries.
+pub struct Policy {
+    pub readable: Vec<PathBuf>,
+    /// Writable, and the working directory.
+    pub folder: PathBuf,
+    pub network: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Confinement {
+    Bubblewrap(PathBuf),
+    #[cfg(target_os = "linux")]
+    Namespaces,
+    Seatbelt(PathBuf),
+    None,
+}
+
+impl Confinement {
+    /// The first kind in which Java really starts here.
+    pub fn find(java: &Java, cache: &Cache) -> Result<Self, DeviceError> {
+        let folder = cache.scratch()?;
+        let policy = Policy { readable: java.files(), folder: folder.path().to_owned(), network: false };
+        let mut failures = Vec::new();
+        for kind in Self::candidates() {
+            let command = kind.command(&policy, &java.program(), &["-version".into()]);
+            match process::run(command, Duration::from_secs(30), &cache.interrupt, kind.name(), |_| {}) {
+                Ok(_) => return Ok(kind),
+                Err(DeviceError::Interrupted) => return Err(DeviceError::Interrupted),
+                Err(error) => failures.push(format!("\n  {}", one_line(&error.to_string(), 300))),
+            }
+        }
+        Err(DeviceError::Unusable(format!(
+            "the JVM device runs the app's code, and this system offers no way to confine it; install bubblewrap or allow \
+             user namespaces, or pass --unconfined if the app may read and delete your files{}",
+            failures.concat()
+        )))
+    }
+
+    /// The process gets none of our environment, and on Linux it dies with the thread that starts it.
+    pub fn command(&self, policy: &Policy, program: &Path, arguments: &[OsString]) -> Command {
+        let mut command = match self {
+            Self::Bubblewrap(bwrap) => bubblewrap::command(bwrap, policy, program),
+            #[cfg(target_os = "linux")]
+            Self::Namespaces => namespaces::command(policy, program),
+            Self::Seatbelt(sandbox_exec) => seatbelt::command(sandbox_exec, policy, program),
+            Self::None => Command::new(program),
+        };
+        command.args(arguments).current_dir(&policy.folder).env_clear().env("LC_ALL", "C.UTF-8");
+        command
+    }
+
+    pub(super) fn candidates() -> Vec<Self> {
+        let mut candidates = Vec::new();
+        candidates.extend(which::which("bwrap").map(Self::Bubblewrap));
+        #[cfg(target_os = "linux")]
+        candidates.push(Self::Namespaces);
+        candidates.extend(which::which("/usr/bin/sandbox-exec").map(Self::Seatbelt));
+        candidates
+    }
+
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Bubblewrap(_) => "bubblewrap",
+            #[cfg(target_os = "linux")]
+            Self::Namespaces => "user namespaces",
+            Self::Seatbelt(_) => "sandbox-exec",
+            Self::None => "no confinement",
+        }
+    }
+}
+
+impl Policy {
+    /// What to mount read-only on Linux: only what exists, and nothing that another mount already shows.
+    fn read_only_mounts(&self) -> Vec<PathBuf> {
+        let system = LIBRARIES.iter().chain(NETWORK_FILES.iter().filter(|_| self.network)).map(PathBuf::from);
+        let mut paths: Vec<_> = system.chain(self.readable.iter().cloned()).filter(|path| path.exists()).collect();
+        paths.sort();
+        paths.dedup_by(|inner, outer| inner.starts_with(outer));
+        paths
+    }
+}

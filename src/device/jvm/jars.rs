@@ -1,0 +1,251 @@
+//! The third-party jars that the device runs on: pinned, fetched once and checked.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::cache::{Cache, sha256_of, unwritable};
+use super::process;
+use crate::device::{DeviceError, Progress};
+
+pub const PINS: &str = include_str!("../../../resources/jvm-device/jars.tsv");
+
+const MAVEN_PATIENCE: Duration = Duration::from_secs(40 * 60);
+/// For each read, so a slow download goes on and a stalled one ends.
+const SERVER_PATIENCE: Duration = Duration::from_secs(30);
+const MAX_JAR_BYTES: usize = 1 << 30;
+
+pub struct Jars {
+    pub folder: PathBuf,
+    pins: Vec<Pin>,
+}
+
+struct Pin {
+    role: &'static str,
+    group: &'static str,
+    artifact: &'static str,
+    version: &'static str,
+    sha256: &'static str,
+}
+
+impl Jars {
+    /// `pins` is a table as in `jars.tsv`. Without a repository, `mvn` does the fetching.
+    pub fn obtain(
+        pins: &'static str,
+        cache: &Cache,
+        repository: Option<&str>,
+        progress: &dyn Progress,
+    ) -> Result<Self, DeviceError> {
+        let pins = pins.lines().filter_map(Pin::parse).filter(|pin| pin.role != "build").collect();
+        let jars = Self { folder: cache.path("jars"), pins };
+        if jars.missing().is_empty() {
+            return Ok(jars);
+        }
+        let _lock = cache.lock("jars", progress)?;
+        fs::create_dir_all(&jars.folder).map_err(unwritable(&jars.folder))?;
+        let missing: Vec<_> = jars.missing().into_iter().filter(|pin| !jars.reverify(pin)).collect();
+        let draft = cache.scratch()?;
+        if !missing.is_empty() {
+            progress.step(&format!("Fetching {} jars for the JVM device (about 400 MB in all, once)", missing.len()));
+            if repository.is_none() {
+                fetch_with_maven(&missing, draft.path(), cache, progress)?;
+            }
+        }
+        for (index, pin) in missing.iter().enumerate() {
+            let file = draft.path().join(pin.file_name());
+            let status = format!("Jar {} of {}: {}", index + 1, missing.len(), pin.artifact);
+            progress.detail(&status);
+            if let Some(repository) = repository {
+                fetch_from(repository, pin, &file, cache, &|bytes| {
+                    progress.detail(&format!("{status}, {} MB", bytes >> 20))
+                })?;
+            }
+            jars.accept(pin, &file)?;
+        }
+        Ok(jars)
+    }
+
+    pub fn with_roles(&self, roles: &[&str]) -> Vec<PathBuf> {
+        let of_role =
+            |role| self.pins.iter().filter(move |pin| pin.role == role).map(|pin| self.folder.join(pin.file_name()));
+        roles.iter().copied().flat_map(of_role).collect()
+    }
+
+    fn missing(&self) -> Vec<&Pin> {
+        let is_verified =
+            |pin: &Pin| fs::read_to_string(self.seal_path(pin)).ok().is_some_and(|seal| Some(seal) == self.seal(pin));
+        self.pins.iter().filter(|pin| !is_verified(pin)).collect()
+    }
+
+    /// A restored CI cache has the right bytes with new times.
+    fn reverify(&self, pin: &Pin) -> bool {
+        self.accept(pin, &self.folder.join(pin.file_name())).is_ok()
+    }
+
+    fn accept(&self, pin: &Pin, file: &Path) -> Result<(), DeviceError> {
+        if sha256_of(file).ok().as_deref() != Some(pin.sha256) {
+            return Err(DeviceError::Unusable(format!(
+                "{} does not have its pinned SHA-256, so it was not used; check the repository or mirror that served it",
+                pin.file_name()
+            )));
+        }
+        fs::rename(file, self.folder.join(pin.file_name()))
+            .and_then(|()| fs::write(self.seal_path(pin), self.seal(pin).unwrap_or_default()))
+            .map_err(unwritable(&self.folder))
+    }
+
+    /// Says that this very file was checked, which saves hashing 400 MB on every run.
+    fn seal(&self, pin: &Pin) -> Option<String> {
+        let file = self.folder.join(pin.file_name()).metadata().ok()?;
+        let modified = file.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+        Some(format!("{} {} {}", pin.sha256, file.len(), modified.as_nanos()))
+    }
+
+    fn seal_path(&self, pin: &Pin) -> PathBuf {
+        self.folder.join(format!("{}.checked", pin.file_name()))
+    }
+}
+
+impl Pin {
+    fn parse(line: &'static str) -> Option<Self> {
+        match line.split(['\t', ':']).collect::<Vec<_>>()[..] {
+            [role, group, artifact, version, sha256] => Some(Self { role, group, artifact, version, sha256 }),
+            _ => None,
+        }
+    }
+
+    fn file_name(&self) -> String {
+        format!("{}-{}.jar", self.artifact, self.version)
+    }
+
+    fn repository_path(&self) -> String {
+        format!("{}/{}/{}/{}", self.group.replace('.', "/"), self.artifact, self.version, self.file_name())
+    }
+}
+
+fn fetch_with_maven(pins: &[&Pin], into: &Path, cache: &Cache, progress: &dyn Progress) -> Result<(), DeviceError> {
+    let maven = which::which("mvn").map_err(|_| {
+        DeviceError::Unusable(
+            "Maven is needed once, to fetch the JVM device's jars, and `mvn` is not on the PATH; install it \
+             (apt install maven, brew install maven), or name a repository URL or a folder with --jar-repository"
+                .into(),
+        )
+    })?;
+    let dependency = |pin: &&Pin| {
+        format!(
+            "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>\
+             <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>",
+            pin.group, pin.artifact, pin.version
+        )
+    };
+    let pom = format!(
+        "<project><modelVersion>4.0.0</modelVersion><groupId>droidagent</groupId><artifactId>jars</artifactId>\
+         <version>1</version><dependencies>{}</dependencies></project>",
+        pins.iter().map(dependency).collect::<String>()
+    );
+    fs::write(into.join("pom.xml"), pom).map_err(unwritable(into))?;
+    let mut command = Command::new(maven);
+    command.args(["--batch-mode", "dependency:copy-dependencies", "-DoutputDirectory=."]).current_dir(into);
+    let on_line = |line: &str| {
+        if let Some((_, file)) = line.rsplit_once('/').filter(|_| line.contains("Downloading")) {
+            progress.detail(&format!("Maven is fetching {file}"));
+        }
+    };
+    let advice = "Maven could not fetch the JVM device's jars; check its network, mirror and proxy settings, or use --jar-repository";
+    process::run(command, MAVEN_PATIENCE, &cache.interrupt, advice, on_line).map(drop)
+}
+
+fn fetch_from(
+    repository: &str,
+    pin: &Pin,
+    to: &Path,
+    cache: &Cache,
+    on_bytes: &dyn Fn(usize),
+) -> Result<(), DeviceError> {
+    let failed = |why: String| {
+        DeviceError::Unusable(format!("{} could not be fetched ({why}); check --jar-repository", pin.file_name()))
+    };
+    let mut source: Box<dyn Read> = if repository.starts_with("http://") || repository.starts_with("https://") {
+        let url = format!("{}/{}", repository.trim_end_matches('/'), pin.repository_path());
+        let client = reqwest::blocking::Client::builder().timeout(SERVER_PATIENCE).build();
+        let response = client.and_then(|client| client.get(url).send()?.error_for_status());
+        // The URL may hold a password.
+        Box::new(response.map_err(|error| failed(error.without_url().to_string()))?)
+    } else {
+        let folder = Path::new(repository.strip_prefix("file://").unwrap_or(repository));
+        let file = File::open(folder.join(pin.repository_path())).or_else(|_| File::open(folder.join(pin.file_name())));
+        Box::new(file.map_err(|error| failed(format!("{}: {error}", folder.display())))?)
+    };
+    let mut out = File::create(to).map_err(unwritable(to))?;
+    let (mut buffer, mut total) = (vec![0; 1 << 20], 0);
+    while total < MAX_JAR_BYTES {
+        if cache.interrupt.is_set() {
+            return Err(DeviceError::Interrupted);
+        }
+        let read = source.read(&mut buffer).map_err(|error| failed(error.to_string()))?;
+        if read == 0 {
+            break;
+        }
+        out.write_all(&buffer[..read]).map_err(unwritable(to))?;
+        total += read;
+        on_bytes(total);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::device::jvm::tests::Quiet;
+
+    /// The digest is that of "abc".
+    const ONE_JAR: &str = "device\torg.demo:tiny:1\tba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+    fn obtain(cache: &Path, repository: &str) -> Result<Vec<PathBuf>, DeviceError> {
+        let cache = Cache::open(Some(cache.to_owned()), Default::default())?;
+        Ok(Jars::obtain(ONE_JAR, &cache, Some(repository), &Quiet)?.with_roles(&["device"]))
+    }
+
+    #[test]
+    fn runs_that_start_at_once_download_a_jar_once() {
+        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/maven/", server.server_addr());
+        let downloads = Arc::new(AtomicUsize::new(0));
+        let counter = Arc::clone(&downloads);
+        std::thread::spawn(move || {
+            for request in server.incoming_requests() {
+                assert_eq!(request.url(), "/maven/org/demo/tiny/1/tiny-1.jar");
+                counter.fetch_add(1, Ordering::SeqCst);
+                std::thread::sleep(Duration::from_millis(300));
+                request.respond(tiny_http::Response::from_string("abc")).unwrap();
+            }
+        });
+        let cache = tempfile::tempdir().unwrap();
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| assert_eq!(fs::read(&obtain(cache.path(), &url).unwrap()[0]).unwrap(), b"abc"));
+            }
+        });
+        assert_eq!(downloads.load(Ordering::SeqCst), 1);
+    }
+
+    #[test]
+    fn a_wrong_jar_never_enters_the_cache_and_a_damaged_one_is_replaced() {
+        let (cache, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let repository = folder.path().to_str().unwrap();
+        fs::write(folder.path().join("tiny-1.jar"), "evil").unwrap();
+        assert!(obtain(cache.path(), repository).unwrap_err().to_string().contains("pinned SHA-256"));
+        assert!(!cache.path().join("jars/tiny-1.jar").exists());
+
+        fs::write(folder.path().join("tiny-1.jar"), "abc").unwrap();
+        let jar = obtain(cache.path(), repository).unwrap().remove(0);
+        fs::write(&jar, "a").unwrap();
+        obtain(cache.path(), repository).unwrap();
+        assert_eq!(fs::read(jar).unwrap(), b"abc");
+    }
+}

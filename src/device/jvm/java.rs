@@ -1,0 +1,71 @@
+//! Finding a Java that is new enough.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::process;
+use crate::device::DeviceError;
+use crate::interrupt::Interrupt;
+
+const OLDEST: u32 = 17;
+const INSTALL: &str =
+    "install a JDK, 17 or newer (apt install default-jdk, brew install openjdk), or set JAVA_HOME to one";
+
+pub struct Java {
+    pub home: PathBuf,
+}
+
+impl Java {
+    /// `JAVA_HOME` comes first, then the PATH.
+    pub fn find(interrupt: &Interrupt) -> Result<Self, DeviceError> {
+        let from_home =
+            std::env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/java")).ok());
+        let mut refusal = DeviceError::Unusable(format!("the JVM device needs Java, and none was found; {INSTALL}"));
+        for program in from_home.into_iter().chain(which::which("java").ok()) {
+            match Self::inspect(&program, interrupt) {
+                Ok(java) => return Ok(java),
+                Err(error) => refusal = error,
+            }
+        }
+        Err(refusal)
+    }
+
+    pub fn program(&self) -> PathBuf {
+        self.home.join("bin/java")
+    }
+
+    /// Its home, and what that links to: Linux distributions keep a JDK's settings under /etc.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = vec![self.home.clone()];
+        let mut folders = vec![self.home.join("conf"), self.home.join("lib")];
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(&folder).into_iter().flatten().flatten() {
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(entry.path());
+                } else if let Ok(target) = std::fs::read_link(entry.path()) {
+                    files.extend(Some(target).filter(|target| target.is_absolute()));
+                    files.extend(entry.path().canonicalize());
+                }
+            }
+        }
+        files
+    }
+
+    fn inspect(program: &Path, interrupt: &Interrupt) -> Result<Self, DeviceError> {
+        let mut command = Command::new(program);
+        command.args(["-XshowSettings:properties", "-version"]);
+        let advice = format!("{} does not run; {INSTALL}", program.display());
+        let output = process::run(command, Duration::from_secs(30), interrupt, &advice, |_| {})?;
+        let property = |name: &str| output.iter().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "));
+        let version = property("java.specification.version").unwrap_or("of an unknown version");
+        let home = property("java.home").and_then(|home| Path::new(home).canonicalize().ok());
+        match home {
+            Some(home) if version.parse().is_ok_and(|major: u32| major >= OLDEST) => Ok(Self { home }),
+            _ => Err(DeviceError::Unusable(format!(
+                "{} is Java {version}, which is too old for the JVM device; {INSTALL}",
+                program.display()
+            ))),
+        }
+    }
+}

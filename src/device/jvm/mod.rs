@@ -1,0 +1,167 @@
+//! The JVM device: the app's own code on Android's framework classes, with no emulator.
+
+mod cache;
+mod confine;
+mod jars;
+mod java;
+mod process;
+mod runtime;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use self::cache::{Cache, Scratch};
+use self::process::Running;
+use self::runtime::{Image, Toolbox};
+use super::helper::{Link, LinkError};
+use super::{Device, DeviceError, DeviceInfo, DeviceKind, Gesture, Progress};
+use crate::apk::App;
+use crate::interrupt::{Interrupt, WaitError};
+use crate::screen::Tree;
+
+const BOOT_PATIENCE: Duration = Duration::from_secs(150);
+/// The device notices a hung app sooner than this, so it only catches a hung JVM.
+const CALL_PATIENCE: Duration = Duration::from_secs(60);
+/// Each ended process leaves classes and parked threads behind, which only a new JVM clears.
+const LAUNCHES_A_JVM: u32 = 150;
+
+#[derive(Debug, Clone, Default)]
+pub struct JvmOptions {
+    pub cache_dir: Option<PathBuf>,
+    /// A Maven repository's URL, or a folder, to use instead of `mvn`.
+    pub jar_repository: Option<String>,
+    pub app_network: bool,
+    pub unconfined: bool,
+}
+
+pub struct JvmDevice {
+    // First, so that the JVM ends before its folder goes.
+    jvm: Option<Jvm>,
+    toolbox: Toolbox,
+    image: Image,
+    folder: Scratch,
+    launcher: String,
+    api: u32,
+    log: Vec<String>,
+}
+
+struct Jvm {
+    link: Link,
+    launches: u32,
+    _process: Running,
+}
+
+impl JvmDevice {
+    /// Gets whatever is not in the cache yet, then boots with the app installed.
+    pub fn start(
+        app: &App,
+        launcher: &str,
+        options: &JvmOptions,
+        interrupt: &Interrupt,
+        progress: &dyn Progress,
+    ) -> Result<Self, DeviceError> {
+        let cache = Cache::open(options.cache_dir.clone(), interrupt.clone())?;
+        let toolbox = Toolbox::assemble(&cache, options, progress)?;
+        let image = toolbox.image_of(app, &cache, progress)?;
+        let folder = cache.scratch()?;
+        let mut device =
+            Self { jvm: None, toolbox, image, folder, launcher: launcher.to_owned(), api: 0, log: Vec::new() };
+        progress.detail("Starting the JVM device");
+        device.jvm()?;
+        Ok(device)
+    }
+
+    /// Boots a JVM if there is none.
+    fn jvm(&mut self) -> Result<&mut Jvm, DeviceError> {
+        let jvm = match self.jvm.take() {
+            Some(jvm) => jvm,
+            None => self.boot()?,
+        };
+        Ok(self.jvm.insert(jvm))
+    }
+
+    fn boot(&mut self) -> Result<Jvm, DeviceError> {
+        let (process, replies, requests) = self.toolbox.spawn_device(&self.image, self.folder.path())?;
+        let mut link = Link::new(replies, requests, CALL_PATIENCE, self.toolbox.interrupt.clone());
+        self.api = link.greeting(BOOT_PATIENCE).map_err(|error| match error {
+            LinkError::Interrupted => DeviceError::Interrupted,
+            error => DeviceError::Unusable(format!(
+                "the JVM device did not start ({error}); attach a phone or an emulator to test this app. It said:\n{}",
+                process::last_lines(&link.drain_log())
+            )),
+        })?;
+        Ok(Jvm { link, launches: 0, _process: process })
+    }
+
+    fn shut_down(&mut self) {
+        if let Some(mut jvm) = self.jvm.take() {
+            self.log.extend(jvm.link.drain_log());
+        }
+    }
+
+    fn call<T>(&mut self, request: impl FnOnce(&mut Link) -> Result<T, LinkError>) -> Result<T, DeviceError> {
+        request(&mut self.jvm()?.link).map_err(|error| match error {
+            LinkError::Stale => DeviceError::Stale,
+            LinkError::Declined(why) => DeviceError::Declined(why),
+            LinkError::Interrupted => DeviceError::Interrupted,
+            LinkError::Failed(_) | LinkError::TimedOut(_) | LinkError::Closed => {
+                self.shut_down();
+                DeviceError::Restarted(format!("the device's JVM was restarted: {error}"))
+            }
+        })
+    }
+}
+
+impl Device for JvmDevice {
+    fn info(&self) -> DeviceInfo {
+        DeviceInfo { kind: DeviceKind::Jvm, api: self.api }
+    }
+
+    fn launch(&mut self) -> Result<(), DeviceError> {
+        if self.jvm()?.launches >= LAUNCHES_A_JVM {
+            self.stop()?;
+            self.shut_down();
+        }
+        self.jvm()?.launches += 1;
+        let request = json!({"op": "launch", "activity": self.launcher});
+        self.call(|link| link.command(request))
+    }
+
+    fn stop(&mut self) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "stop"})))
+    }
+
+    fn clear_data(&mut self) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "clear_data"})))
+    }
+
+    fn snapshot(&mut self) -> Result<Tree, DeviceError> {
+        self.call(Link::snapshot)
+    }
+
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        self.call(|link| link.perform(gesture))
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError> {
+        self.call(Link::screenshot)
+    }
+
+    fn drain_log(&mut self) -> Vec<String> {
+        self.log.extend(self.jvm.iter_mut().flat_map(|jvm| jvm.link.drain_log()));
+        std::mem::take(&mut self.log)
+    }
+}
+
+/// For a wait during set-up: `what` says what did not finish in time, and the next step.
+fn gave_up(error: WaitError, what: &str) -> DeviceError {
+    match error {
+        WaitError::Interrupted => DeviceError::Interrupted,
+        WaitError::TimedOut | WaitError::Closed => DeviceError::Unusable(what.to_owned()),
+    }
+}

@@ -1,0 +1,75 @@
+//! Child processes that have a deadline and never outlive their owner.
+
+use std::io::{self, PipeReader};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::gave_up;
+use crate::device::DeviceError;
+use crate::device::helper::read_lines;
+use crate::interrupt::{Interrupt, WaitError};
+
+const LINES_QUOTED: usize = 25;
+
+/// Killed, with all that it started, when dropped.
+pub struct Running(Child);
+
+/// Returns the process, its standard output and error as one stream, and its input.
+pub fn spawn(mut command: Command) -> io::Result<(Running, PipeReader, ChildStdin)> {
+    let (output, writer) = io::pipe()?;
+    command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+    // In a group of its own, so that Ctrl-C reaches only droidagent, which then ends the run in order.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut process = Running(command.spawn()?);
+    let input = process.0.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+    Ok((process, output, input))
+}
+
+/// Runs the command to its end and returns its output. Any failure is reported with `advice`.
+pub fn run(
+    command: Command,
+    patience: Duration,
+    interrupt: &Interrupt,
+    advice: &str,
+    on_line: impl Fn(&str),
+) -> Result<Vec<String>, DeviceError> {
+    let (mut process, output, _input) =
+        spawn(command).map_err(|error| DeviceError::Unusable(format!("{advice} ({error})")))?;
+    let too_slow = format!("{advice} (it did not finish in {})", humantime::format_duration(patience));
+    let deadline = Instant::now() + patience;
+    let (lines, mut said) = (read_lines(output), Vec::new());
+    loop {
+        match interrupt.receive(&lines, deadline) {
+            Ok(line) => {
+                on_line(&line);
+                said.push(line);
+            }
+            Err(WaitError::Closed) => match process.0.try_wait() {
+                Ok(Some(status)) if status.success() => return Ok(said),
+                Ok(None) => std::thread::sleep(Duration::from_millis(2)),
+                _ => return Err(DeviceError::Unusable(format!("{advice}. It said:\n{}", last_lines(&said)))),
+            },
+            Err(error) => return Err(gave_up(error, &too_slow)),
+        }
+    }
+}
+
+pub fn last_lines(output: &[String]) -> String {
+    output[output.len().saturating_sub(LINES_QUOTED)..].join("\n")
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if !matches!(self.0.try_wait(), Ok(None)) {
+            return;
+        }
+        #[cfg(unix)]
+        // SAFETY: kill takes no pointers, and the group is still ours because its leader has not been reaped.
+        unsafe {
+            libc::kill(-(self.0.id() as libc::pid_t), libc::SIGKILL);
+        }
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

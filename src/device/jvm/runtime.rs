@@ -1,0 +1,215 @@
+//! What a device is made from: the linked framework and the converted app, each built once and cached.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::PipeReader;
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, Command};
+use std::time::Duration;
+
+use super::JvmOptions;
+use super::cache::{Cache, sha256_of, unwritable};
+use super::confine::{Confinement, Policy};
+use super::jars::{Jars, PINS};
+use super::java::Java;
+use super::process::{self, Running};
+use crate::apk::App;
+use crate::device::{DeviceError, Progress};
+use crate::interrupt::Interrupt;
+use crate::text::{short_id, stable_hash};
+
+const DEVICE_JAR: &[u8] = include_bytes!("../../../resources/jvm-device/device.jar");
+const TOOLS_JAR: &[u8] = include_bytes!("../../../resources/jvm-device/tools.jar");
+
+const TOOL_PATIENCE: Duration = Duration::from_secs(20 * 60);
+/// Robolectric's name for the folder, under the temporary one, where it unpacks fonts and ICU data.
+const ASSETS: &str = "robolectric-nativeruntime-assets";
+
+const FLAGS: &[&str] = &[
+    // Runs are short, so the quick compiler wins.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    // Converted dex is valid for Android but not for the JVM's verifier. The confinement is the guard.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    // A crash that repeats must keep its trace, or it would count as another.
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:-CreateCoredumpOnCrash",
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dfile.encoding=UTF-8",
+    "-Djava.awt.headless=true",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
+];
+const DEVICE_FLAGS: &[&str] = &["-XX:+UseSerialGC", "-Xms256m", "-Xmx1536m", "-XX:ReservedCodeCacheSize=200m"];
+
+/// Android has no modules, so apps and shadows reflect on these freely.
+const OPENED: &[&str] = &[
+    "java.io",
+    "java.lang",
+    "java.lang.invoke",
+    "java.lang.ref",
+    "java.lang.reflect",
+    "java.math",
+    "java.net",
+    "java.nio",
+    "java.nio.charset",
+    "java.security",
+    "java.text",
+    "java.time",
+    "java.util",
+    "java.util.concurrent",
+    "java.util.concurrent.atomic",
+    "java.util.concurrent.locks",
+    "java.util.regex",
+    "jdk.internal.access",
+    "sun.nio.ch",
+    "sun.util.calendar",
+];
+
+pub struct Toolbox {
+    java: Java,
+    jars: Jars,
+    confinement: Confinement,
+    network: bool,
+    pub interrupt: Interrupt,
+}
+
+/// Two folders in the cache, which the device only reads.
+pub struct Image {
+    framework: PathBuf,
+    app: PathBuf,
+}
+
+/// One start of Java, which sees `folder`, `readable`, the jars and nothing else of the user's.
+struct Launch<'a> {
+    class_path: Vec<PathBuf>,
+    main: &'a str,
+    arguments: Vec<PathBuf>,
+    folder: &'a Path,
+    readable: Vec<PathBuf>,
+    is_device: bool,
+}
+
+impl Toolbox {
+    pub fn assemble(cache: &Cache, options: &JvmOptions, progress: &dyn Progress) -> Result<Self, DeviceError> {
+        let java = Java::find(&cache.interrupt)?;
+        let confinement = if options.unconfined { Confinement::None } else { Confinement::find(&java, cache)? };
+        let jars = Jars::obtain(PINS, cache, options.jar_repository.as_deref(), progress)?;
+        Ok(Self { java, jars, confinement, network: options.app_network, interrupt: cache.interrupt.clone() })
+    }
+
+    pub fn image_of(&self, app: &App, cache: &Cache, progress: &dyn Progress) -> Result<Image, DeviceError> {
+        let name = format!("framework/{}", short_id(stable_hash([DEVICE_JAR, TOOLS_JAR, PINS.as_bytes()])));
+        let framework = cache.entry(&name, progress, |folder| {
+            progress.step("Preparing Android's framework classes (once)");
+            self.link_framework(folder)
+        })?;
+        let unreadable = |error| DeviceError::Unusable(format!("{} cannot be read ({error})", app.path.display()));
+        let converter = short_id(stable_hash([TOOLS_JAR, PINS.as_bytes()]));
+        let name = format!("apps/{}-{converter}", sha256_of(&app.path).map_err(unreadable)?);
+        let converted = cache.entry(&name, progress, |folder| {
+            progress.step(&format!("Converting {} for the JVM device (once for each build)", app.label));
+            self.convert(&app.path, &framework, folder)
+        })?;
+        Ok(Image { framework, app: converted })
+    }
+
+    pub fn spawn_device(&self, image: &Image, folder: &Path) -> Result<(Running, PipeReader, ChildStdin), DeviceError> {
+        let temporary = folder.join("tmp");
+        // An earlier JVM's copy of the native library, if there was one.
+        let _ = fs::remove_dir_all(&temporary);
+        fs::create_dir(&temporary).map_err(unwritable(folder))?;
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(image.framework.join("tmp").join(ASSETS), temporary.join(ASSETS))
+            .map_err(unwritable(folder))?;
+        let launch = Launch {
+            class_path: self.device_class_path(&image.framework),
+            main: "droidagent.device.Main",
+            arguments: vec![image.app.join("app.apk"), image.app.join("classes.jar"), folder.join("storage")],
+            folder,
+            readable: vec![image.framework.clone(), image.app.clone()],
+            is_device: true,
+        };
+        process::spawn(self.command(launch)?)
+            .map_err(|error| DeviceError::Unusable(format!("Java did not start ({error})")))
+    }
+
+    fn link_framework(&self, folder: &Path) -> Result<(), DeviceError> {
+        let advice = "Android's framework classes could not be prepared; check the cache's free space";
+        fs::write(folder.join("device.jar"), DEVICE_JAR)
+            .and_then(|()| fs::write(folder.join("tools.jar"), TOOLS_JAR))
+            .and_then(|()| fs::create_dir(folder.join("tmp")))
+            .map_err(unwritable(folder))?;
+        let inputs = self.jars.with_roles(&["framework", "shadows"]);
+        let link = Launch {
+            class_path: [vec![folder.join("tools.jar")], self.jars.with_roles(&["asm"])].concat(),
+            main: "droidagent.tools.LinkFramework",
+            arguments: [vec![folder.join("linked.jar")], inputs, vec![folder.join("device.jar")]].concat(),
+            folder,
+            readable: Vec::new(),
+            is_device: false,
+        };
+        self.run(link, advice)?;
+        let unpack = Launch {
+            class_path: self.device_class_path(folder),
+            main: "droidagent.device.Unpack",
+            arguments: Vec::new(),
+            folder,
+            readable: Vec::new(),
+            is_device: false,
+        };
+        self.run(unpack, advice)
+    }
+
+    fn convert(&self, apk: &Path, framework: &Path, folder: &Path) -> Result<(), DeviceError> {
+        // The device reads its own copy, which a rebuild during the run cannot change.
+        fs::copy(apk, folder.join("app.apk")).map_err(unwritable(folder))?;
+        let libraries = self.jars.with_roles(&["asm", "converter", "framework", "device"]);
+        let launch = Launch {
+            class_path: [vec![framework.join("tools.jar")], libraries].concat(),
+            main: "droidagent.tools.ConvertApp",
+            arguments: vec![folder.join("classes.jar"), folder.join("app.apk")],
+            folder,
+            readable: vec![framework.to_owned()],
+            is_device: false,
+        };
+        self.run(
+            launch,
+            "the app's code could not be converted for the JVM device; attach a phone or an emulator to test it",
+        )
+    }
+
+    fn device_class_path(&self, framework: &Path) -> Vec<PathBuf> {
+        let own = vec![framework.join("device.jar"), framework.join("linked.jar")];
+        [own, self.jars.with_roles(&["shadows", "device", "asm", "framework"])].concat()
+    }
+
+    fn run(&self, launch: Launch, advice: &str) -> Result<(), DeviceError> {
+        process::run(self.command(launch)?, TOOL_PATIENCE, &self.interrupt, advice, |_| {}).map(drop)
+    }
+
+    fn command(&self, launch: Launch) -> Result<Command, DeviceError> {
+        let class_path = std::env::join_paths(&launch.class_path).map_err(|_| {
+            DeviceError::Unusable(
+                "Java cannot use a cache whose path holds a path separator; name another with --cache-dir".into(),
+            )
+        })?;
+        let property =
+            |name: &str, path: &Path| [OsString::from(format!("-D{name}=")), path.into()].into_iter().collect();
+        let mut arguments: Vec<OsString> = FLAGS.iter().map(Into::into).collect();
+        arguments.extend(if launch.is_device { DEVICE_FLAGS } else { &["-XX:+UseParallelGC"] }.iter().map(Into::into));
+        arguments.extend(OPENED.iter().map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED").into()));
+        arguments
+            .extend([property("java.io.tmpdir", &launch.folder.join("tmp")), property("user.home", launch.folder)]);
+        arguments.extend(["-cp".into(), class_path, launch.main.into()]);
+        arguments.extend(launch.arguments.into_iter().map(Into::into));
+        let policy = Policy {
+            readable: [self.java.files(), vec![self.jars.folder.clone()], launch.readable].concat(),
+            folder: launch.folder.to_owned(),
+            network: launch.is_device && self.network,
+        };
+        Ok(self.confinement.command(&policy, &self.java.program(), &arguments))
+    }
+}

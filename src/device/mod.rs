@@ -1,0 +1,74 @@
+//! The one seam to whatever runs the app.
+
+mod helper;
+pub mod jvm;
+
+use serde::{Deserialize, Serialize};
+
+use crate::screen::{Direction, Point, Tree};
+
+/// Every call has a deadline, and gives up when the user interrupts.
+pub trait Device {
+    fn info(&self) -> DeviceInfo;
+    /// As a tap on the app's icon: starts the app, or brings it back to the front.
+    fn launch(&mut self) -> Result<(), DeviceError>;
+    fn stop(&mut self) -> Result<(), DeviceError>;
+    fn clear_data(&mut self) -> Result<(), DeviceError>;
+    fn snapshot(&mut self) -> Result<Tree, DeviceError>;
+    /// Returns once the screen has settled.
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError>;
+    /// A PNG, or None if the device gives no picture.
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError>;
+    /// The logcat lines since the last call.
+    fn drain_log(&mut self) -> Vec<String>;
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    pub kind: DeviceKind,
+    pub api: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Jvm,
+}
+
+/// An action in a device's terms. `node` is a key from the last snapshot.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Gesture {
+    Tap { node: Option<i32>, at: Point },
+    LongTap { node: Option<i32>, at: Point },
+    Scroll { node: Option<i32>, direction: Direction },
+    SetText { node: Option<i32>, text: String },
+    Back,
+    Enter,
+    Rotate,
+    Wait { millis: u64 },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DeviceError {
+    /// Nothing was done, because the screen is not the one last read.
+    #[error("the screen changed")]
+    Stale,
+    #[error("{0}")]
+    Declined(String),
+    /// The device failed and is back. The app is not running, and has kept its data.
+    #[error("{0}")]
+    Restarted(String),
+    /// The device cannot be used. The message names the next step.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// Where a device says what it is doing while it gets ready.
+pub trait Progress {
+    /// A step that is worth a line of its own.
+    fn step(&self, text: &str);
+    /// Passing detail, which replaces the one before.
+    fn detail(&self, text: &str);
+}

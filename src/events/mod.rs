@@ -1,0 +1,136 @@
+//! What happened in a run: the events, their log, and their fold into the state that reports show.
+
+mod log;
+mod state;
+
+pub use log::EventLog;
+pub use state::{CrashRecord, RunState, Verdict};
+
+use serde::{Deserialize, Serialize};
+
+use crate::action::Action;
+use crate::apk::Excluded;
+use crate::crash::{Crash, Gap};
+use crate::device::DeviceInfo;
+use crate::model::Role;
+
+/// Of `events.jsonl`. New events and fields do not change it.
+pub const FORMAT: u32 = 1;
+
+/// One line of `events.jsonl`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub seq: u64,
+    /// Which of the run's devices, from 0.
+    pub device: u32,
+    /// How many actions have begun.
+    pub step: u64,
+    pub elapsed_ms: u64,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    RunStarted(Box<Start>),
+    DeviceReady {
+        info: DeviceInfo,
+    },
+    /// The app was opened from its icon. If `fresh`, it started with no data.
+    AppLaunched {
+        fresh: bool,
+    },
+    ActivityReached {
+        name: String,
+    },
+    /// A screen's first sighting. The screenshot's path is relative to the run's folder.
+    ScreenFound {
+        screen: String,
+        activity: Option<String>,
+        screenshot: Option<String>,
+    },
+    TaskStarted {
+        goal: String,
+        end_condition: String,
+        by: Author,
+    },
+    /// Logged before it is performed.
+    Action {
+        action: Action,
+        reason: String,
+        screen: String,
+    },
+    /// The last action was not carried out.
+    Refused {
+        why: String,
+    },
+    Observation {
+        text: String,
+    },
+    Critique {
+        text: String,
+    },
+    TaskEnded {
+        outcome: Outcome,
+        summary: String,
+        lessons: Vec<String>,
+    },
+    /// Every occurrence. `needs_real_device` marks one that the JVM device cannot vouch for.
+    Crash {
+        crash: Crash,
+        needs_real_device: bool,
+    },
+    DeviceGap(Gap),
+    ModelCall(ModelCall),
+    /// Something that the person should know.
+    Notice {
+        text: String,
+    },
+    RunEnded {
+        stopped_because: String,
+        could_not_test: bool,
+    },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    pub format: u32,
+    pub droidagent: String,
+    pub started_at: String,
+    pub seed: u64,
+    pub strategy: String,
+    /// Every effective option.
+    pub settings: serde_json::Value,
+    pub package: String,
+    pub label: String,
+    pub version: Option<String>,
+    pub counted: Vec<String>,
+    pub excluded: Vec<Excluded>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ModelCall {
+    pub role: Role,
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+    pub millis: u64,
+    pub usable: bool,
+    /// The prompt and reply, relative to the run's folder.
+    pub transcript: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    Model,
+    Rules,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Done,
+    Failed,
+    Abandoned,
+}

@@ -1,0 +1,27 @@
+//! An autonomous Android GUI tester. The command line is the supported interface; see
+//! `docs/architecture.md` for how the modules fit together.
+
+mod action;
+mod agent;
+mod apk;
+mod cli;
+mod crash;
+mod device;
+mod events;
+mod interrupt;
+mod map;
+mod model;
+mod persona;
+mod report;
+mod run;
+mod screen;
+mod text;
+
+pub use cli::main;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

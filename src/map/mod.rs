@@ -1,0 +1,205 @@
+//! What has been seen and tried, and where each control led.
+//!
+//! A *screen* is a structure. A *view* is a screen with one set of controls on it, so two menus
+//! built alike are one screen and two views. Routes run between views, but a destination is kept by
+//! control: a view seen for the first time already has routes through the controls that it shares.
+
+mod controls;
+mod lists;
+mod route;
+
+pub use controls::{Control, Kind};
+pub use lists::ListState;
+pub use route::Step;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::action::Action;
+use crate::screen::{Screen, ScreenId};
+
+pub type ViewId = usize;
+
+#[derive(Default)]
+pub struct Map {
+    views: Vec<View>,
+    view_ids: BTreeMap<u64, ViewId>,
+    /// By a control's key, kin or family.
+    records: BTreeMap<u64, Record>,
+    lists: lists::Lists,
+    screens: BTreeSet<ScreenId>,
+    kins_seen: BTreeSet<u64>,
+    /// Where the last launch led.
+    home: Option<ViewId>,
+    activity_visits: BTreeMap<String, u32>,
+    pub round: u32,
+    screens_before_round: usize,
+    pub actions_since_discovery: u32,
+}
+
+struct View {
+    controls: Vec<Control>,
+    /// Where Back is likely to lead, until it has been tried.
+    came_from: Option<ViewId>,
+}
+
+/// One visit to a view.
+pub struct Place {
+    pub screen: Screen,
+    pub view: ViewId,
+    pub controls: Vec<Control>,
+    novelty: Novelty,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Novelty {
+    NewScreen,
+    NewControls,
+    Nothing,
+}
+
+/// The counts are for the current round.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Record {
+    pub tries: u32,
+    /// Tries that showed nothing new, since the last one that found a screen.
+    pub barren: u32,
+    pub since_new_screen: u32,
+    /// It crashed the app, or sent the agent in circles.
+    pub withdrawn: bool,
+    leads_to: Option<ViewId>,
+    /// How often it led somewhere other than the time before.
+    surprises: u32,
+}
+
+/// How an action ended.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    Done,
+    /// It was not carried out.
+    Refused(String),
+    /// It opened another app, from which Back returned.
+    Detour,
+    /// The app went out of sight and was launched again.
+    LeftApp,
+    /// The app's process ended and was launched again.
+    Crashed,
+}
+
+impl Map {
+    /// `from` is the place and the action that led here, unless the app was just launched.
+    pub fn visit(&mut self, screen: Screen, from: Option<(&Place, &Action)>) -> Place {
+        let (key, controls) = controls::of(&screen);
+        let new_kins =
+            controls.iter().filter(|control| control.widget.is_some() && self.kins_seen.insert(control.kin)).count();
+        let novelty = match (self.screens.insert(screen.id), new_kins) {
+            (true, _) => Novelty::NewScreen,
+            (false, 0) => Novelty::Nothing,
+            (false, _) => Novelty::NewControls,
+        };
+        let view = *self.view_ids.entry(key).or_insert(self.views.len());
+        if view == self.views.len() {
+            let came_from = from.and_then(|(before, action)| self.likely_parent(&controls, before, action));
+            self.views.push(View { controls: controls.clone(), came_from });
+        }
+        if from.is_none() {
+            self.home = Some(view);
+        }
+        if let Some(activity) = screen
+            .activity
+            .as_ref()
+            .filter(|_| from.is_none_or(|(before, _)| before.screen.activity != screen.activity))
+        {
+            *self.activity_visits.entry(activity.clone()).or_default() += 1;
+        }
+        Place { screen, view, controls, novelty }
+    }
+
+    pub fn record(&mut self, before: &Place, action: &Action, effect: &Effect, after: &Place) {
+        let novelty = if *effect == Effect::Done { after.novelty } else { Novelty::Nothing };
+        self.actions_since_discovery = if novelty == Novelty::NewScreen { 0 } else { self.actions_since_discovery + 1 };
+        self.lists.record(before, action, after, novelty == Novelty::NewScreen);
+        let Some(control) = before.control_for(action) else { return };
+        let destination = (*effect == Effect::Done).then_some(after.view);
+        let first_try = self.record_of(control.key).tries == 0;
+        for id in BTreeSet::from([control.key, control.kin, control.family]) {
+            let record = self.records.entry(id).or_default();
+            record.surprises += u32::from(record.leads_to.is_some() && record.leads_to != destination);
+            record.leads_to = destination;
+            record.tries += 1;
+            record.withdrawn |= *effect == Effect::Crashed && id != control.family;
+            // Passing through on a route says nothing about what else is to be found.
+            if novelty == Novelty::NewScreen {
+                (record.barren, record.since_new_screen) = (0, 0);
+            } else if first_try {
+                record.since_new_screen += 1;
+                record.barren += u32::from(novelty == Novelty::Nothing);
+            }
+        }
+    }
+
+    pub fn withdraw(&mut self, place: &Place, action: &Action) {
+        if let Some(control) = place.control_for(action) {
+            self.records.entry(control.key).or_default().withdrawn = true;
+        }
+    }
+
+    /// Makes everything untried again, since the app's data has changed on the way. Refuses if the
+    /// round that is ending found no screen.
+    pub fn start_new_round(&mut self) -> bool {
+        if self.screens.len() == self.screens_before_round {
+            return false;
+        }
+        self.screens_before_round = self.screens.len();
+        self.round += 1;
+        self.lists = lists::Lists::default();
+        for record in self.records.values_mut() {
+            *record = Record { leads_to: record.leads_to, ..Record::default() };
+        }
+        true
+    }
+
+    pub fn record_of(&self, id: u64) -> Record {
+        self.records.get(&id).copied().unwrap_or_default()
+    }
+
+    pub fn list(&self, scroll: &Control) -> ListState {
+        self.lists.state(scroll)
+    }
+
+    pub fn activity_visits(&self) -> &BTreeMap<String, u32> {
+        &self.activity_visits
+    }
+
+    pub fn screen_count(&self) -> usize {
+        self.screens.len()
+    }
+
+    /// A touch that replaced most of the controls opened something; anything else only changed what was there.
+    fn likely_parent(&self, controls: &[Control], before: &Place, action: &Action) -> Option<ViewId> {
+        let widgets = || controls.iter().filter(|control| control.widget.is_some());
+        let kept = widgets().filter(|control| before.controls.iter().any(|old| old.kin == control.kin)).count();
+        match action {
+            Action::Back => None,
+            Action::Touch { .. } | Action::LongTouch { .. } if kept * 2 <= widgets().count() => Some(before.view),
+            _ => self.views[before.view].came_from,
+        }
+    }
+}
+
+impl Place {
+    pub fn control(&self, key: u64) -> Option<&Control> {
+        self.controls.iter().find(|control| control.key == key)
+    }
+
+    /// The control that the action works, whichever mind chose it.
+    pub fn control_for(&self, action: &Action) -> Option<&Control> {
+        let kind = Kind::of(action)?;
+        let is_target = |index: usize| {
+            let widget = &self.screen.widgets[index];
+            action
+                .target()
+                .map_or(widget.is(crate::screen::State::Focused), |(target, _)| widget.locator.same_place(target))
+        };
+        self.controls.iter().find(|control| control.kind == kind && control.widget.is_none_or(is_target))
+    }
+}

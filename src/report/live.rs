@@ -1,0 +1,80 @@
+//! Progress on standard error: one live line on a terminal, and plain lines now and then elsewhere.
+
+use std::cell::Cell;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use console::style;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::headline;
+use crate::device::Progress;
+use crate::events::{Event, RunState};
+use crate::text::{count, one_line, simple_name};
+
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
+
+pub struct Live {
+    line: ProgressBar,
+    last_plain_line: Cell<Instant>,
+}
+
+impl Live {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let line = ProgressBar::new_spinner().with_style(style);
+        line.enable_steady_tick(Duration::from_millis(120));
+        Self { line, last_plain_line: Cell::new(Instant::now()) }
+    }
+
+    pub fn say(&self, text: &str) {
+        // A closed standard error is no reason to lose the run.
+        self.line.suspend(|| _ = writeln!(std::io::stderr(), "{text}"));
+    }
+
+    /// `state` already includes the event.
+    pub fn show(&self, event: &Event, state: &RunState) {
+        match event {
+            Event::Action { action, .. } => self.detail(&format!(
+                "{}/{} activities · {} · {} · {} · {action}",
+                state.reached.len(),
+                state.start.counted.len(),
+                count(state.screens.len(), "screen", "screens"),
+                count(state.actions as usize, "action", "actions"),
+                count(state.crashes.len(), "crash", "crashes"),
+            )),
+            Event::ActivityReached { name } => self.say(&format!("  reached {}", simple_name(name))),
+            Event::TaskStarted { goal, by: crate::events::Author::Model, .. } => self.say(&format!("  task    {goal}")),
+            Event::Crash { crash, .. } => {
+                if let Some(record) =
+                    state.crashes.last().filter(|record| record.hits == 1 && record.crash.id == crash.id)
+                {
+                    self.say(&format!("  {}   {}", style("crash").red().bold().for_stderr(), headline(record)));
+                }
+            }
+            Event::DeviceGap(gap) if state.gaps.last().is_some_and(|record| record.hits == 1 && record.gap == *gap) => {
+                self.say(&format!("  gap     {}", one_line(&gap.cause, 160)));
+            }
+            Event::Notice { text } => self.say(text),
+            Event::RunEnded { .. } => self.line.finish_and_clear(),
+            _ => {}
+        }
+    }
+}
+
+impl Progress for Live {
+    fn step(&self, text: &str) {
+        self.say(text);
+        self.line.set_message("Working");
+    }
+
+    fn detail(&self, text: &str) {
+        if !self.line.is_hidden() {
+            self.line.set_message(text.to_owned());
+        } else if self.last_plain_line.get().elapsed() >= PLAIN_INTERVAL {
+            self.last_plain_line.set(Instant::now());
+            self.say(text);
+        }
+    }
+}

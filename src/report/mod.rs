@@ -1,0 +1,37 @@
+//! A run's state, for people and for CI.
+
+mod closing;
+mod live;
+mod summary;
+
+pub use closing::closing_summary;
+pub use live::Live;
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use crate::events::{CrashRecord, RunState};
+use crate::text::simple_name;
+
+/// Writes `summary.json` and each crash's folder.
+pub fn write_files(state: &RunState, folder: &Path) -> io::Result<()> {
+    // Renamed into place, so that a reader never sees half of it.
+    let draft = folder.join("summary.json.part");
+    fs::write(&draft, format!("{:#}\n", summary::of(state)))?;
+    fs::rename(draft, folder.join("summary.json"))?;
+    for record in &state.crashes {
+        let crash_folder = folder.join("crashes").join(&record.crash.id);
+        fs::create_dir_all(&crash_folder)?;
+        fs::write(crash_folder.join("trace.txt"), format!("{}\n", record.crash.trace))?;
+        let steps = record.steps.iter().enumerate().map(|(index, step)| format!("{}. {step}\n", index + 1));
+        fs::write(crash_folder.join("steps.txt"), format!("Launch the app.\n{}", steps.collect::<String>()))?;
+    }
+    Ok(())
+}
+
+/// A crash in one line: what was thrown, and where.
+fn headline(record: &CrashRecord) -> String {
+    let what = simple_name(&record.crash.root_cause);
+    record.crash.top_app_frame.as_ref().map_or(what.to_owned(), |frame| format!("{what} at {frame}"))
+}

@@ -1,0 +1,239 @@
+//! Carries out actions on the device, and always comes back with a screen of the app.
+
+use std::collections::BTreeSet;
+
+use super::{Recorder, RunError};
+use crate::action::Action;
+use crate::agent::Choice;
+use crate::crash::{self, Finding, Gap};
+use crate::device::{Device, DeviceError, Gesture};
+use crate::events::Event;
+use crate::map::Effect;
+use crate::persona::Secrets;
+use crate::screen::{Screen, Tree, Widget};
+
+const LAUNCH_TRIES: usize = 2;
+/// An app may start with no window, and open one a little later.
+const LAUNCH_WAITS_MILLIS: [u64; 3] = [1000, 2000, 5000];
+const BACKS_FROM_OUTSIDE: usize = 2;
+const TRACE_LINES_QUOTED: usize = 30;
+
+pub struct Driver<'a> {
+    device: &'a mut dyn Device,
+    pub recorder: &'a mut Recorder,
+    package: &'a str,
+    secrets: Secrets,
+    activities_seen: BTreeSet<String>,
+    has_shown_a_screen: bool,
+    /// What ended the app's process since the last launch, with its trace.
+    death: Option<String>,
+}
+
+/// What is in front.
+enum Front {
+    App(Screen),
+    OtherApp,
+    Nothing,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(device: &'a mut dyn Device, recorder: &'a mut Recorder, package: &'a str, secrets: Secrets) -> Self {
+        Self {
+            device,
+            recorder,
+            package,
+            secrets,
+            activities_seen: BTreeSet::new(),
+            has_shown_a_screen: false,
+            death: None,
+        }
+    }
+
+    /// The first launch.
+    pub fn open(&mut self) -> Result<Screen, RunError> {
+        self.launch(true)?.ok_or_else(|| self.does_not_start())
+    }
+
+    pub fn perform(&mut self, choice: Choice, screen: &Screen) -> Result<(Screen, Effect), RunError> {
+        let Choice { action, reason } = choice;
+        self.recorder.emit(Event::Action { action: action.clone(), reason, screen: screen.id.to_string() })?;
+        if action == Action::Restart {
+            self.on_device(|device| device.stop())?;
+            return Ok((self.relaunch()?, Effect::Done));
+        }
+        let refusal = self.attempt(&action, screen)?;
+        if let Some(why) = refusal.clone() {
+            self.recorder.emit(Event::Refused { why })?;
+        }
+        let mut left = false;
+        for backs in 0.. {
+            match self.look()? {
+                Front::App(screen) if left => return Ok((screen, Effect::Detour)),
+                Front::App(screen) => return Ok((screen, refusal.map_or(Effect::Done, Effect::Refused))),
+                Front::OtherApp if backs < BACKS_FROM_OUTSIDE => {
+                    _ = self.on_device(|device| device.perform(&Gesture::Back))?
+                }
+                Front::OtherApp | Front::Nothing => break,
+            }
+            left = true;
+        }
+        let effect = if self.death.is_some() { Effect::Crashed } else { Effect::LeftApp };
+        Ok((self.relaunch()?, effect))
+    }
+
+    /// Returns why the action was not carried out, if it was not.
+    fn attempt(&mut self, action: &Action, screen: &Screen) -> Result<Option<String>, RunError> {
+        let mut widget = action.target().and_then(|(target, _)| screen.locate(target)).cloned();
+        // First the node as it was read, which the helper checks; then once more, found on a fresh reading.
+        for _ in 0..2 {
+            let Some(gesture) = self.gesture(action, widget.as_ref()) else { break };
+            match self.device.perform(&gesture) {
+                Err(DeviceError::Stale) => {}
+                Err(DeviceError::Declined(why)) => return Ok(Some(why)),
+                other => return self.settle_accounts(other).map(|_| None),
+            }
+            let Front::App(fresh) = self.look()? else { break };
+            widget = widget.and_then(|earlier| fresh.find_again(&earlier).cloned());
+        }
+        Ok(Some("its target is no longer on the screen".to_owned()))
+    }
+
+    /// None if the action needs a widget that is not there, or that cannot take it.
+    fn gesture(&self, action: &Action, widget: Option<&Widget>) -> Option<Gesture> {
+        let widget = widget.filter(|widget| action.target().is_some_and(|(_, ability)| widget.can(ability)));
+        let node = widget.and_then(|widget| widget.node);
+        let at = widget.map(|widget| widget.touch_point.unwrap_or(widget.bounds.centre()));
+        Some(match action {
+            Action::Touch { .. } => Gesture::Tap { node, at: at? },
+            Action::LongTouch { .. } => Gesture::LongTap { node, at: at? },
+            Action::SetText { text, .. } => Gesture::SetText { node: widget?.node, text: self.secrets.reveal(text) },
+            Action::Scroll { direction, .. } => Gesture::Scroll { node: widget?.node, direction: *direction },
+            Action::Back => Gesture::Back,
+            Action::Enter => Gesture::Enter,
+            Action::Rotate => Gesture::Rotate,
+            Action::Wait { millis } => Gesture::Wait { millis: *millis },
+            Action::Restart => return None,
+        })
+    }
+
+    fn relaunch(&mut self) -> Result<Screen, RunError> {
+        for _ in 0..LAUNCH_TRIES {
+            if let Some(screen) = self.launch(false)? {
+                return Ok(screen);
+            }
+            self.on_device(|device| device.stop())?;
+        }
+        self.on_device(|device| device.clear_data())?;
+        self.recorder.emit(Event::Notice {
+            text: "The app no longer started with the data that it had saved, so that was cleared.".into(),
+        })?;
+        self.open()
+    }
+
+    fn launch(&mut self, fresh: bool) -> Result<Option<Screen>, RunError> {
+        self.death = None;
+        self.recorder.emit(Event::AppLaunched { fresh })?;
+        self.on_device(|device| device.launch())?;
+        let mut waits = LAUNCH_WAITS_MILLIS.into_iter();
+        while self.death.is_none() {
+            if let Front::App(screen) = self.look()? {
+                return Ok(Some(screen));
+            }
+            let Some(millis) = waits.next() else { break };
+            self.on_device(|device| device.perform(&Gesture::Wait { millis }))?;
+        }
+        Ok(None)
+    }
+
+    fn does_not_start(&self) -> RunError {
+        let cause = self.death.as_deref().unwrap_or("It opened no window, or closed it at once.");
+        let quoted: Vec<_> = cause.lines().take(TRACE_LINES_QUOTED).collect();
+        RunError::AppDoesNotStart(format!(
+            "the app does not start on the JVM device; attach a phone or an emulator to test it.\n{}",
+            quoted.join("\n")
+        ))
+    }
+
+    fn look(&mut self) -> Result<Front, RunError> {
+        let Some(mut tree) = self.on_device(|device| device.snapshot())? else { return Ok(Front::Nothing) };
+        tree.texts_mut().for_each(|text| self.secrets.redact(text));
+        for (package, name) in
+            tree.opened.iter().chain(&tree.activity).filter_map(|component| Tree::split_component(component))
+        {
+            if package == self.package && self.activities_seen.insert(name.clone()) {
+                self.recorder.emit(Event::ActivityReached { name })?;
+            }
+        }
+        match tree.front_package() {
+            _ if self.death.is_some() => Ok(Front::Nothing),
+            None => Ok(Front::Nothing),
+            Some(package) if package != self.package => Ok(Front::OtherApp),
+            Some(_) => {
+                let screen = Screen::new(&tree);
+                self.has_shown_a_screen = true;
+                self.record_if_new(&screen)?;
+                // Drawing for the screenshot runs the app's code too.
+                Ok(if self.death.is_some() { Front::Nothing } else { Front::App(screen) })
+            }
+        }
+    }
+
+    fn record_if_new(&mut self, screen: &Screen) -> Result<(), RunError> {
+        let id = screen.id.to_string();
+        if !self.recorder.state().screens.contains(&id) {
+            let png = self.on_device(|device| device.screenshot())?.flatten();
+            let screenshot = png.map(|png| self.recorder.save("screens", &format!("{id}.png"), &png)).transpose()?;
+            self.recorder.emit(Event::ScreenFound { screen: id, activity: screen.activity.clone(), screenshot })?;
+        }
+        Ok(())
+    }
+
+    /// None if the call came to nothing in a way that the run can go on from.
+    fn on_device<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn Device) -> Result<T, DeviceError>,
+    ) -> Result<Option<T>, RunError> {
+        let result = call(self.device);
+        self.settle_accounts(result)
+    }
+
+    /// Takes in the log that came with a call's result.
+    fn settle_accounts<T>(&mut self, result: Result<T, DeviceError>) -> Result<Option<T>, RunError> {
+        let mut lines = self.device.drain_log();
+        lines.iter_mut().for_each(|line| self.secrets.redact(line));
+        self.recorder.append_logcat(&lines)?;
+        for finding in crash::scan(lines.iter().map(String::as_str), self.package) {
+            self.record(finding)?;
+        }
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(DeviceError::Stale | DeviceError::Declined(_)) => Ok(None),
+            Err(DeviceError::Restarted(mut why)) => {
+                if self.death.is_none() {
+                    self.secrets.redact(&mut why);
+                    let cause = crate::text::one_line(why.lines().next().unwrap_or_default(), 300);
+                    self.record(Finding::Gap(Gap { cause, trace: Some(why) }))?;
+                }
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn record(&mut self, finding: Finding) -> Result<(), RunError> {
+        let event = match finding {
+            Finding::Crash(crash) => {
+                self.death = Some(crash.trace.clone());
+                // An app that dies before its first screen has more likely met the stand-in than a bug of its own.
+                Event::Crash { crash, needs_real_device: !self.has_shown_a_screen }
+            }
+            Finding::Gap(gap) => {
+                if let Some(trace) = &gap.trace {
+                    self.death = Some(format!("Device gap: {}\n{trace}", gap.cause));
+                }
+                Event::DeviceGap(gap)
+            }
+        };
+        Ok(self.recorder.emit(event)?)
+    }
+}

@@ -1,0 +1,63 @@
+//! What an action changed.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::Screen;
+use crate::text::simple_name;
+
+const LINES_SHOWN: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Diff {
+    pub new_activity: Option<String>,
+    pub rotated: bool,
+    pub appeared: Vec<String>,
+    pub gone: Vec<String>,
+    pub toasts: Vec<String>,
+}
+
+impl Diff {
+    pub fn between(before: &Screen, after: &Screen) -> Self {
+        let (old, new): (Vec<_>, Vec<_>) = (before.content().collect(), after.content().collect());
+        let only_in = |lines: &[String], other: &[String]| {
+            let other: BTreeSet<_> = other.iter().collect();
+            lines.iter().filter(|line| !other.contains(line)).cloned().collect()
+        };
+        Self {
+            new_activity: after.activity.clone().filter(|_| before.activity != after.activity),
+            rotated: before.landscape != after.landscape,
+            appeared: only_in(&new, &old),
+            gone: only_in(&old, &new),
+            toasts: after.toasts.clone(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.new_activity.is_none() && !self.rotated && !self.changed_content() && self.toasts.is_empty()
+    }
+
+    pub fn changed_content(&self) -> bool {
+        !self.appeared.is_empty() || !self.gone.is_empty()
+    }
+}
+
+impl fmt::Display for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts: Vec<String> =
+            self.new_activity.iter().map(|name| format!("Opened {}", simple_name(name))).collect();
+        parts.extend(self.rotated.then(|| "The screen turned".to_owned()));
+        parts.extend(self.toasts.iter().map(|toast| format!("Toast \"{toast}\"")));
+        parts.extend(listing("Appeared", &self.appeared));
+        if self.new_activity.is_none() {
+            parts.extend(listing("Gone", &self.gone));
+        }
+        if parts.is_empty() { f.write_str("No visible effect.") } else { write!(f, "{}.", parts.join(". ")) }
+    }
+}
+
+fn listing(heading: &str, lines: &[String]) -> Option<String> {
+    let (shown, rest) = lines.split_at(lines.len().min(LINES_SHOWN));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!shown.is_empty()).then(|| format!("{heading}: {}{more}", shown.join("; ")))
+}

@@ -1,0 +1,234 @@
+//! Decides which nodes are widgets, and what each is called.
+
+use std::collections::BTreeMap;
+
+use super::outline::Outline;
+use super::widget::Field;
+use super::{Ability, Direction, Line, Locator, Node, Rect, Role, Screen, State, Tree, Widget, WindowKind, identity};
+use crate::text::{one_line, simple_name};
+
+const MAX_TEXT: usize = 100;
+
+/// By the end of the class name, most specific first.
+const ROLES: [(&str, Role); 10] = [
+    ("RadioButton", Role::Radio),
+    ("ToggleButton", Role::Switch),
+    ("Switch", Role::Switch),
+    ("SwitchCompat", Role::Switch),
+    ("CheckBox", Role::Checkbox),
+    ("Spinner", Role::Dropdown),
+    ("SeekBar", Role::Slider),
+    ("RatingBar", Role::Slider),
+    ("Tab", Role::Tab),
+    ("Button", Role::Button),
+];
+
+impl Screen {
+    pub fn new(tree: &Tree) -> Self {
+        let activity = tree.activity.as_deref().and_then(Tree::split_component).map(|(_, class)| class);
+        let mut screen = Self {
+            id: identity::of(activity.as_deref(), tree),
+            activity,
+            widgets: Vec::new(),
+            lines: Vec::new(),
+            toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_TEXT)).collect(),
+            shows_progress: false,
+            landscape: tree.width > tree.height,
+        };
+        let display = Some(Rect(0, 0, tree.width, tree.height)).filter(|display| !display.is_empty());
+        let mut higher_windows = Vec::new();
+        for window in &tree.windows {
+            if window.kind == WindowKind::Application {
+                WindowReader::new(&window.nodes, display).add_to(&mut screen, &higher_windows);
+            }
+            higher_windows.push(window.bounds);
+        }
+        let mut namesakes = BTreeMap::new();
+        for Widget { locator, .. } in &mut screen.widgets {
+            let count = namesakes.entry((locator.role, locator.name.clone())).or_insert(0);
+            locator.nth = *count;
+            *count += 1;
+        }
+        screen
+    }
+}
+
+struct WindowReader<'a> {
+    outline: Outline<'a>,
+    bounds: Vec<Rect>,
+    abilities: Vec<Vec<Ability>>,
+    /// The nodes that keep a touch from whatever lies under them.
+    touch_takers: Vec<usize>,
+}
+
+impl<'a> WindowReader<'a> {
+    fn new(nodes: &'a [Node], display: Option<Rect>) -> Self {
+        let outline = Outline::new(nodes);
+        let all = || 0..nodes.len();
+        let bounds: Vec<_> = all().map(|index| outline.visible_bounds(index, display)).collect();
+        let abilities: Vec<_> =
+            all().map(|index| if bounds[index].is_empty() { Vec::new() } else { abilities(&outline, index) }).collect();
+        let takes_touches =
+            |&index: &usize| !abilities[index].is_empty() && (nodes[index].clickable || outline.is_row(index));
+        let touch_takers = all().filter(takes_touches).collect();
+        Self { outline, bounds, abilities, touch_takers }
+    }
+
+    fn add_to(&self, screen: &mut Screen, higher_windows: &[Rect]) {
+        let mut used_as_name = vec![false; self.outline.nodes.len()];
+        for (index, node) in self.outline.nodes.iter().enumerate() {
+            if self.bounds[index].is_empty() {
+                continue;
+            }
+            screen.shows_progress |= node.class.ends_with("ProgressBar");
+            if !self.abilities[index].is_empty() {
+                let caption = match screen.lines.last() {
+                    Some(Line::Text(text)) => text.clone(),
+                    _ => String::new(),
+                };
+                let mut widget = self.widget(index, caption, higher_windows, &mut used_as_name);
+                widget.reference = format!("e{}", screen.widgets.len() + 1);
+                screen.lines.push(Line::Widget(screen.widgets.len()));
+                screen.widgets.push(widget);
+            } else if !used_as_name[index] && !label(node).is_empty() {
+                let note = if node.disabled && (node.clickable || node.editable) { " (disabled)" } else { "" };
+                screen.lines.push(Line::Text(label(node) + note));
+            }
+        }
+    }
+
+    fn widget(&self, index: usize, caption: String, higher_windows: &[Rect], used_as_name: &mut [bool]) -> Widget {
+        let node = &self.outline.nodes[index];
+        let role = self.role(index);
+        let resource_id = one_line(node.resource_id.rsplit('/').next().unwrap_or_default(), MAX_TEXT);
+        // What a field holds, and what a list shows, change as they are used, so neither names it.
+        let mut name = match role {
+            Role::Textbox if !node.hint.is_empty() => one_line(&node.hint, MAX_TEXT),
+            Role::Textbox | Role::List => one_line(&node.description, MAX_TEXT),
+            _ => label(node),
+        };
+        if name.is_empty() && role != Role::List {
+            name = self.name_from_descendants(index, used_as_name);
+        }
+        if name.is_empty() {
+            name = if resource_id.is_empty() && node.editable { caption.clone() } else { resource_id.clone() };
+        }
+        let flags = [
+            (node.focused, State::Focused),
+            (
+                node.checked || self.passive_descendants(index).any(|inner| self.outline.nodes[inner].checked),
+                State::Checked,
+            ),
+            (node.selected, State::Selected),
+            (node.password, State::Password),
+        ];
+        Widget {
+            reference: String::new(),
+            locator: Locator { role, name, nth: 0, resource_id },
+            class: one_line(simple_name(&node.class), MAX_TEXT),
+            abilities: self.abilities[index].clone(),
+            states: flags.into_iter().filter_map(|(set, state)| set.then_some(state)).collect(),
+            bounds: self.bounds[index],
+            touch_point: self.touch_point(index, higher_windows),
+            node: node.key,
+            field: node.editable.then(|| field(node, caption)),
+            scrolls: scrolls(node),
+            in_list: self.outline.ancestors(index).any(|ancestor| self.outline.is_list(ancestor)),
+            shape: identity::shape(&self.outline, index),
+        }
+    }
+
+    fn role(&self, index: usize) -> Role {
+        let node = &self.outline.nodes[index];
+        let known = ROLES.iter().find(|(ending, _)| node.class.ends_with(ending));
+        match known {
+            _ if node.editable => Role::Textbox,
+            Some(&(_, role)) => role,
+            None if node.scrollable || self.outline.is_list(index) => Role::List,
+            None if self.outline.is_row(index) => Role::Row,
+            None if node.checkable => Role::Checkbox,
+            None if node.class.ends_with("ImageView") => Role::Image,
+            None if node.class.ends_with("TextView") && node.description.is_empty() => Role::Text,
+            None => Role::Button,
+        }
+    }
+
+    /// Descendants that are not widgets, nor inside one.
+    fn passive_descendants(&self, index: usize) -> impl Iterator<Item = usize> {
+        let mut skip_to = 0;
+        self.outline.descendants(index).filter(move |&inner| {
+            if inner >= skip_to && !self.abilities[inner].is_empty() {
+                skip_to = self.outline.descendants(inner).end;
+            }
+            inner >= skip_to
+        })
+    }
+
+    fn name_from_descendants(&self, index: usize, used_as_name: &mut [bool]) -> String {
+        let mut name = String::new();
+        for inner in self.passive_descendants(index) {
+            let label = label(&self.outline.nodes[inner]);
+            if !label.is_empty() && name.chars().count() < MAX_TEXT {
+                used_as_name[inner] = true;
+                name = if name.is_empty() || name == label { label } else { format!("{name}, {label}") };
+            }
+        }
+        if name.is_empty() && !self.outline.nodes[index].editable {
+            let labels =
+                self.outline.descendants(index).map(|inner| &self.outline.nodes[inner]).filter(|node| !node.editable);
+            name = labels.map(label).find(|label| !label.is_empty()).unwrap_or_default();
+        }
+        one_line(&name, MAX_TEXT)
+    }
+
+    fn touch_point(&self, index: usize, higher_windows: &[Rect]) -> Option<super::Point> {
+        let bounds = self.bounds[index];
+        let overlapping =
+            self.touch_takers.iter().filter(|&&other| !self.bounds[other].intersection(bounds).is_empty());
+        let above = overlapping.filter(|&&other| self.outline.is_above(other, index)).map(|&other| self.bounds[other]);
+        bounds.uncovered_point(&above.chain(higher_windows.iter().copied()).collect::<Vec<_>>())
+    }
+}
+
+fn abilities(outline: &Outline, index: usize) -> Vec<Ability> {
+    let node = &outline.nodes[index];
+    if node.disabled {
+        return Vec::new();
+    }
+    let is_row = outline.is_row(index) && !node.scrollable;
+    // A list's long-click listener is for its rows.
+    let held_as_row = is_row && outline.parent(index).is_some_and(|list| outline.nodes[list].long_clickable);
+    let offered = [
+        (node.clickable || node.checkable || is_row, Ability::Touch),
+        (node.long_clickable || held_as_row, Ability::LongTouch),
+        (node.editable, Ability::SetText),
+        (node.scrollable, Ability::Scroll),
+    ];
+    offered.into_iter().filter_map(|(able, ability)| able.then_some(ability)).collect()
+}
+
+fn label(node: &Node) -> String {
+    let text = if node.password { String::new() } else { one_line(&node.text, MAX_TEXT) };
+    if text.is_empty() { one_line(&node.description, MAX_TEXT) } else { text }
+}
+
+fn field(node: &Node, caption: String) -> Field {
+    let value = match node.text.as_str() {
+        // Before Android 8, and in dumps, an empty field gives its hint as its text.
+        text if text.is_empty() || text == node.hint => String::new(),
+        _ if node.password => "••••".to_owned(),
+        text => one_line(text, MAX_TEXT),
+    };
+    Field { value, caption, error: one_line(&node.error, MAX_TEXT), input_type: node.input_type }
+}
+
+fn scrolls(node: &Node) -> Vec<Direction> {
+    match &node.scrolls {
+        _ if !node.scrollable => Vec::new(),
+        Some(known) if !known.is_empty() => known.clone(),
+        _ if node.class.contains("Horizontal") || node.class.contains("Pager") => {
+            vec![Direction::Left, Direction::Right]
+        }
+        _ => vec![Direction::Up, Direction::Down],
+    }
+}

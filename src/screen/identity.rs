@@ -1,0 +1,51 @@
+//! A screen's identity follows its structure, never its text.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::outline::Outline;
+use super::{Node, Tree, WindowKind};
+use crate::text::{short_id, stable_hash};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScreenId(pub u64);
+
+impl fmt::Display for ScreenId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&short_id(self.0))
+    }
+}
+
+/// The set of the kinds of node on screen, so repeats count once. What is inside a list is content,
+/// which comes and goes with scrolling: only whether the list has any matters.
+pub fn of(activity: Option<&str>, tree: &Tree) -> ScreenId {
+    let mut kinds = BTreeSet::from([activity.unwrap_or_default().to_owned()]);
+    let windows = tree.windows.iter().filter(|window| window.kind == WindowKind::Application);
+    for (layer, window) in windows.enumerate() {
+        let outline = Outline::new(&window.nodes);
+        let mut index = 0;
+        while let Some(node) = window.nodes.get(index) {
+            let contents = outline.descendants(index);
+            let is_list = outline.is_list(index);
+            if !node.class.ends_with("ProgressBar") {
+                kinds.insert(format!("{layer} {} {} {}", node.depth, kind(node), is_list && !contents.is_empty()));
+            }
+            index = if is_list { contents.end } else { index + 1 };
+        }
+    }
+    ScreenId(stable_hash(kinds))
+}
+
+/// What a widget is made of and what holds it.
+pub fn shape(outline: &Outline, index: usize) -> u64 {
+    let own = outline.parent(index).into_iter().chain([index]).map(|node| kind(&outline.nodes[node]));
+    let is_container = outline.nodes[index].scrollable || outline.is_list(index);
+    let parts = outline.descendants(index).take(if is_container { 0 } else { 20 });
+    stable_hash(own.chain(parts.map(|node| kind(&outline.nodes[node])).collect::<BTreeSet<_>>()))
+}
+
+fn kind(node: &Node) -> String {
+    // Web pages and test tags number their ids.
+    let id: String = node.resource_id.chars().filter(|c| !c.is_ascii_digit()).collect();
+    format!("{} {id}", node.class)
+}

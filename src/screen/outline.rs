@@ -1,0 +1,78 @@
+//! One window's flat list of nodes, with the family relations worked out.
+
+use std::ops::Range;
+
+use super::{Node, Rect};
+use crate::text::simple_name;
+
+/// Their children are rows, which take touches without saying so.
+const ADAPTER_LISTS: [&str; 3] = ["ListView", "GridView", "Gallery"];
+
+pub struct Outline<'a> {
+    pub nodes: &'a [Node],
+    parents: Vec<Option<usize>>,
+    /// One past each node's last descendant.
+    ends: Vec<usize>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(nodes: &'a [Node]) -> Self {
+        let mut parents = Vec::with_capacity(nodes.len());
+        let mut ends = vec![nodes.len(); nodes.len()];
+        let mut open: Vec<usize> = Vec::new();
+        for (index, node) in nodes.iter().enumerate() {
+            while let Some(closed) = open.pop_if(|&mut last| nodes[last].depth >= node.depth) {
+                ends[closed] = index;
+            }
+            parents.push(open.last().copied());
+            open.push(index);
+        }
+        Self { nodes, parents, ends }
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.parents[index]
+    }
+
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parents[index], |&parent| self.parents[parent])
+    }
+
+    pub fn descendants(&self, index: usize) -> Range<usize> {
+        index + 1..self.ends[index]
+    }
+
+    pub fn is_list(&self, index: usize) -> bool {
+        let node = &self.nodes[index];
+        self.is_adapter_list(index) || simple_name(&node.class).ends_with("RecyclerView")
+    }
+
+    pub fn is_adapter_list(&self, index: usize) -> bool {
+        ADAPTER_LISTS.iter().any(|list| self.nodes[index].class.ends_with(list))
+    }
+
+    pub fn is_row(&self, index: usize) -> bool {
+        self.parent(index).is_some_and(|parent| self.is_list(parent))
+    }
+
+    /// Whether `upper` gets a touch before `lower` does, where the two overlap.
+    pub fn is_above(&self, upper: usize, lower: usize) -> bool {
+        let contains = |outer: usize, inner| outer == inner || self.descendants(outer).contains(&inner);
+        if contains(upper, lower) || contains(lower, upper) {
+            return upper > lower;
+        }
+        // Compare the two branches just under the nearest common ancestor.
+        let branch = |from: usize, other| {
+            let own =
+                std::iter::once(from).chain(self.ancestors(from)).take_while(|&node| !contains(node, other)).last();
+            own.map(|node| (self.nodes[node].order, node))
+        };
+        branch(upper, lower) > branch(lower, upper)
+    }
+
+    /// The node's bounds within the display and any scrolling ancestor.
+    pub fn visible_bounds(&self, index: usize, display: Option<Rect>) -> Rect {
+        let scrollers = self.ancestors(index).map(|ancestor| &self.nodes[ancestor]).filter(|node| node.scrollable);
+        scrollers.map(|node| node.bounds).chain(display).fold(self.nodes[index].bounds, Rect::intersection)
+    }
+}

@@ -1,0 +1,59 @@
+//! The screen as text, the way a model sees it.
+
+use super::widget::wire_name;
+use super::{Ability, Line, Screen, Widget};
+
+impl Screen {
+    pub fn to_text(&self) -> String {
+        let lines = self.lines.iter().map(|line| match line {
+            Line::Text(text) => quoted(text),
+            Line::Widget(index) => {
+                let widget = &self.widgets[*index];
+                format!("[{}] {}{}", widget.reference, widget.describe(), details(widget))
+            }
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// What a person would read here, free of refs, which shift from one reading to the next.
+    pub fn content(&self) -> impl Iterator<Item = String> {
+        self.lines.iter().map(|line| match line {
+            Line::Text(text) => quoted(text),
+            Line::Widget(index) => self.widgets[*index].describe(),
+        })
+    }
+}
+
+impl Widget {
+    /// Its locator, its value and its states.
+    fn describe(&self) -> String {
+        let mut text = self.locator.to_string();
+        if let Some(field) = &self.field {
+            text += &format!(" = {}", quoted(&field.value));
+            if !field.error.is_empty() {
+                text += &format!(" error {}", quoted(&field.error));
+            }
+        }
+        self.states.iter().fold(text, |text, state| format!("{text} {}", wire_name(state)))
+    }
+}
+
+fn details(widget: &Widget) -> String {
+    let id = &widget.locator.resource_id;
+    let mut text = if id.is_empty() || *id == widget.locator.name { String::new() } else { format!(" id={id}") };
+    // Nearly everything can be touched, so only other abilities are worth their tokens.
+    if widget.abilities != [Ability::Touch] {
+        let name = |ability: &Ability| match ability {
+            Ability::Scroll => {
+                format!("scroll {}", widget.scrolls.iter().map(|way| way.name()).collect::<Vec<_>>().join("/"))
+            }
+            other => wire_name(other),
+        };
+        text += &format!(" ({})", widget.abilities.iter().map(name).collect::<Vec<_>>().join(", "));
+    }
+    text
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "'"))
+}

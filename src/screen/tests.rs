@@ -1,0 +1,129 @@
+use proptest::prelude::*;
+
+use super::build::{screen, tree};
+use super::*;
+
+#[test]
+fn only_what_can_be_acted_on_gets_a_ref() {
+    let screen = screen(
+        "
+TextView 'Sign in'
+EditText 'jade' #user hint=Name
+EditText 'hunter2' #secret password
+CheckBox 'Remember' checked
+Button 'Go' disabled
+LinearLayout clickable long
+ TextView 'Help'
+ TextView 'and more'
+ListView #items scrollable
+ TextView 'First'",
+    );
+    let expected = r#""Sign in"
+[e1] textbox "Name" = "jade" id=user (set_text)
+[e2] textbox "secret" = "••••" password (set_text)
+[e3] checkbox "Remember" checked
+"Go (disabled)"
+[e4] button "Help, and more" (touch, long_touch)
+[e5] list "items" (scroll up/down)
+[e6] row "First""#;
+    assert_eq!(screen.to_text(), expected);
+}
+
+#[test]
+fn text_is_cut_at_100_characters() {
+    let screen = screen(&format!("Button '{}'", "é".repeat(300)));
+    assert_eq!(screen.widgets[0].locator.name.chars().count(), 100);
+}
+
+#[test]
+fn t1_a_plain_lookup_finds_the_widget() {
+    let screen = screen("Button 'Save'\nButton 'Cancel'");
+    let cancel = screen.by_ref("e2").unwrap();
+    assert_eq!(screen.find_again(cancel).unwrap().locator.name, "Cancel");
+    assert!(screen.by_ref("e3").is_none());
+}
+
+#[test]
+fn t1_duplicates_are_told_apart_and_follow_their_node() {
+    let before = screen("Button 'Delete' key=1\nButton 'Delete' key=2");
+    assert_eq!(before.widgets.iter().map(|widget| widget.locator.nth).collect::<Vec<_>>(), [0, 1]);
+    let after = screen("Button 'Delete' key=9\nButton 'Delete' key=1\nButton 'Delete' key=2");
+    assert_eq!(after.find_again(&before.widgets[1]).unwrap().node, Some(2));
+}
+
+#[test]
+fn t1_a_re_rendered_screen_is_searched_by_locator() {
+    let before = screen("Button 'Save' key=1");
+    let recycled = screen("Button 'Delete' key=1\nButton 'Save' key=7");
+    assert_eq!(recycled.find_again(&before.widgets[0]).unwrap().node, Some(7));
+    assert!(screen("Button 'Delete' key=1").find_again(&before.widgets[0]).is_none());
+}
+
+#[test]
+fn t1_one_name_under_two_roles_is_two_widgets() {
+    let before = screen("CheckBox 'Sync' key=1\nButton 'Sync' key=2");
+    assert!(before.widgets.iter().all(|widget| widget.locator.nth == 0));
+    let after = screen("Button 'Sync' key=3\nCheckBox 'Sync' key=4");
+    assert_eq!(after.find_again(&before.widgets[0]).unwrap().node, Some(4));
+    assert!(screen("Button 'Sync' key=1").find_again(&before.widgets[0]).is_none());
+}
+
+#[test]
+fn t2_a_touch_aims_at_the_part_that_is_not_covered() {
+    let mut tree = tree("Main", "Button 'Wide'\nButton 'Hidden'");
+    tree.windows.insert(0, Window { kind: WindowKind::Keyboard, bounds: Rect(0, 20, 400, 9000), ..Window::default() });
+    let screen = Screen::new(&tree);
+    assert!(screen.widgets[0].touch_point.unwrap().y < 20);
+    assert_eq!(screen.widgets[1].touch_point, None);
+}
+
+#[test]
+fn t3_a_toggle_is_a_change() {
+    let diff = Diff::between(&screen("CheckBox 'Wi-Fi'"), &screen("CheckBox 'Wi-Fi' checked"));
+    assert_eq!(diff.to_string(), r#"Appeared: checkbox "Wi-Fi" checked. Gone: checkbox "Wi-Fi"."#);
+    assert_eq!(Diff::between(&screen("Button 'A'"), &screen("Button 'A'")).to_string(), "No visible effect.");
+}
+
+#[test]
+fn e5_identity_follows_structure_and_not_text() {
+    let feed = screen("TextView '3 new' #count\nListView\n TextView 'a'");
+    assert_eq!(feed.id, screen("TextView '94 new' #count\nListView\n TextView 'x'\n TextView 'y'\n ImageView").id);
+    assert_ne!(feed.id, screen("TextView '3 new' #count\nButton 'Retry'\nListView\n TextView 'a'").id);
+    assert_ne!(feed.id, Screen::new(&tree("Other", "TextView '3 new' #count\nListView\n TextView 'a'")).id);
+}
+
+#[test]
+fn a_cut_dump_is_refused_and_chatter_is_ignored() {
+    let dump = r#"<?xml version='1.0'?><hierarchy><node class="a.Button" text="A &amp; B" clickable="true" bounds="[0,0][9,9]"/>"#;
+    assert!(read_saved(dump.as_bytes()).is_err());
+    let whole = format!("{dump}</hierarchy>UI hierchary dumped to: /dev/tty");
+    assert_eq!(Screen::new(&read_saved(whole.as_bytes()).unwrap()).to_text(), r#"[e1] button "A & B""#);
+}
+
+fn assert_refs_resolve(bytes: &[u8]) {
+    if let Ok(tree) = read_saved(bytes) {
+        let screen = Screen::new(&tree);
+        for widget in &screen.widgets {
+            assert_eq!(screen.find_again(widget).unwrap().reference, widget.reference);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(400))]
+
+    #[test]
+    fn any_xml_is_refused_or_gives_refs_that_resolve(
+        body in r#"(<node class="(Button|ListView|EditText)" text="[a&;#é]{0,3}" (clickable|scrollable)="true" bounds="\[-?[0-9]{1,10},0\]\[[0-9]{1,10},[0-9]{1,10}\]"/?>|</node>|[<>"]){0,12}"#,
+        noise: Vec<u8>,
+    ) {
+        assert_refs_resolve(format!("<hierarchy>{body}</hierarchy>").as_bytes());
+        assert_refs_resolve(&[b"<hierarchy>", &noise[..]].concat());
+    }
+
+    #[test]
+    fn any_droidbot_links_are_refused_or_give_refs_that_resolve(links in prop::collection::vec((-1..5, prop::collection::vec(0..9, 0..4)), 0..6)) {
+        let view = |(parent, children)| serde_json::json!({"parent": parent, "children": children, "clickable": true, "bounds": [[0, 0], [5, 5]]});
+        assert_refs_resolve(serde_json::json!({"views": links.into_iter().map(view).collect::<Vec<_>>()}).to_string().as_bytes());
+    }
+}

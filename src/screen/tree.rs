@@ -1,0 +1,123 @@
+//! The view tree as a device reports it. This is also the shape of the helper's snapshot.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rect;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Tree {
+    /// Topmost first.
+    pub windows: Vec<Window>,
+    pub width: i32,
+    pub height: i32,
+    /// The foreground activity, as `package/class`.
+    pub activity: Option<String>,
+    /// Activities opened since the last reading, in the same form.
+    pub opened: Vec<String>,
+    pub toasts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Window {
+    #[serde(rename = "type")]
+    pub kind: WindowKind,
+    pub bounds: Rect,
+    pub package: String,
+    /// Depth first, so a node's descendants are the deeper nodes that follow it.
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(from = "u8")]
+pub enum WindowKind {
+    #[default]
+    Application,
+    Keyboard,
+    System,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub depth: usize,
+    /// Names the node to the helper for as long as its view lives.
+    pub key: Option<i32>,
+    /// Among siblings, a higher one is drawn later.
+    pub order: i32,
+    pub class: String,
+    pub resource_id: String,
+    pub text: String,
+    pub description: String,
+    pub hint: String,
+    pub error: String,
+    /// Android's `InputType` bits.
+    pub input_type: u32,
+    pub bounds: Rect,
+    pub disabled: bool,
+    pub clickable: bool,
+    pub long_clickable: bool,
+    pub checkable: bool,
+    pub checked: bool,
+    pub editable: bool,
+    pub focused: bool,
+    pub selected: bool,
+    pub password: bool,
+    pub scrollable: bool,
+    /// The ways in which it can scroll from here, where the reader knows.
+    pub scrolls: Option<Vec<Direction>>,
+}
+
+/// Where a scroll looks: `Down` reveals what is below.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    pub fn is_forward(self) -> bool {
+        matches!(self, Self::Down | Self::Right)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["up", "down", "left", "right"][self as usize]
+    }
+}
+
+impl From<u8> for WindowKind {
+    fn from(accessibility_window_type: u8) -> Self {
+        match accessibility_window_type {
+            1 => Self::Application,
+            2 => Self::Keyboard,
+            _ => Self::System,
+        }
+    }
+}
+
+impl Tree {
+    /// Splits `package/class`, where the class may start with a dot.
+    pub fn split_component(component: &str) -> Option<(&str, String)> {
+        let (package, class) = component.split_once('/')?;
+        Some((package, if class.starts_with('.') { format!("{package}{class}") } else { class.to_owned() }))
+    }
+
+    /// The package that owns the topmost application window.
+    pub fn front_package(&self) -> Option<&str> {
+        let front =
+            self.windows.iter().find(|window| window.kind == WindowKind::Application && !window.nodes.is_empty());
+        front.map(|window| window.package.as_str())
+    }
+
+    /// Every piece of text that the app controls.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let nodes = self.windows.iter_mut().flat_map(|window| &mut window.nodes);
+        nodes
+            .flat_map(|node| [&mut node.text, &mut node.description, &mut node.hint, &mut node.error])
+            .chain(&mut self.toasts)
+    }
+}

@@ -1,0 +1,120 @@
+//! Something on screen that can be acted on, and how it is named.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Direction, Point, Rect};
+
+#[derive(Debug, Clone)]
+pub struct Widget {
+    /// `e1`, `e2`…: good for this reading of the screen only.
+    pub reference: String,
+    pub locator: Locator,
+    pub class: String,
+    pub abilities: Vec<Ability>,
+    pub states: Vec<State>,
+    /// The visible part.
+    pub bounds: Rect,
+    /// Where a touch reaches it. None if other controls or windows cover all of it.
+    pub touch_point: Option<Point>,
+    pub node: Option<i32>,
+    pub field: Option<Field>,
+    pub scrolls: Vec<Direction>,
+    pub in_list: bool,
+    /// A hash of its structure and place, which look-alike rows share.
+    pub shape: u64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Field {
+    pub value: String,
+    /// The text that stands just before the field.
+    pub caption: String,
+    pub error: String,
+    pub input_type: u32,
+}
+
+/// Finds a widget again on a later reading, or on another device.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Locator {
+    pub role: Role,
+    pub name: String,
+    /// Its place, from 0, among the widgets with this role and name.
+    pub nth: usize,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub resource_id: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Button,
+    Checkbox,
+    Dropdown,
+    Image,
+    List,
+    Radio,
+    Row,
+    Slider,
+    Switch,
+    Tab,
+    Text,
+    Textbox,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ability {
+    Touch,
+    LongTouch,
+    SetText,
+    Scroll,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Focused,
+    Checked,
+    Selected,
+    Password,
+}
+
+impl Widget {
+    pub fn can(&self, ability: Ability) -> bool {
+        self.abilities.contains(&ability)
+    }
+
+    pub fn is(&self, state: State) -> bool {
+        self.states.contains(&state)
+    }
+}
+
+impl Locator {
+    pub fn same_name(&self, other: &Self) -> bool {
+        self.role == other.role && self.name == other.name
+    }
+
+    pub fn same_place(&self, other: &Self) -> bool {
+        self.same_name(other) && self.nth == other.nth
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", wire_name(&self.role))?;
+        if !self.name.is_empty() {
+            write!(f, " \"{}\"", self.name.replace('"', "'"))?;
+        }
+        if self.nth > 0 {
+            write!(f, " #{}", self.nth + 1)?;
+        }
+        Ok(())
+    }
+}
+
+/// An enum's name as JSON has it, so that people, models and scripts all see one spelling.
+pub fn wire_name(value: &impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+}

@@ -1,0 +1,96 @@
+//! Small pieces of text handling that every part needs.
+
+use sha2::{Digest, Sha256};
+
+/// One printable line of at most `limit` characters. A cut line ends in an ellipsis.
+pub fn one_line(text: &str, limit: usize) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut chars = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut line: String = chars.by_ref().take(limit).collect();
+    if chars.next().is_some() {
+        line.pop();
+        line.push('…');
+    }
+    line
+}
+
+/// A hash that is the same in every run and release, so it can be stored.
+pub fn stable_hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update(part);
+        hasher.update([0]);
+    }
+    hasher.finalize().iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+}
+
+/// Twelve hex digits: short enough to read out, long enough not to collide within an app.
+pub fn short_id(hash: u64) -> String {
+    format!("{:012x}", hash >> 16)
+}
+
+/// Lower-case words, also split at camel case and underscores: `userEmail_2` gives `user`, `email`.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for c in text.chars() {
+        if !c.is_alphabetic() || (after_lower && c.is_uppercase()) {
+            spaced.push(' ');
+        }
+        if c.is_alphabetic() {
+            spaced.extend(c.to_lowercase());
+        }
+        after_lower = c.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// Whether the words contain the phrase's words, whole and in a row.
+pub fn has_phrase(words: &[String], phrase: &str) -> bool {
+    words.windows(phrase.split(' ').count()).any(|run| run.iter().map(String::as_str).eq(phrase.split(' ')))
+}
+
+/// The part of a class name after its package.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+pub fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+/// A text file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks::<2>().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn s5_a_line_is_cut_between_characters_and_loses_its_escapes() {
+        assert_eq!(one_line("🍞🍞🍞🍞", 3), "🍞🍞…");
+        assert_eq!(one_line("abc", 3), "abc");
+        assert_eq!(one_line(" a\n\tb\u{1b}[2J ", 100), "a b [2J");
+    }
+
+    #[test]
+    fn the_stable_hash_never_changes() {
+        assert_eq!(short_id(stable_hash(["a", "b"])), "8fb20ef63ced");
+    }
+
+    #[test]
+    fn phrases_match_whole_words() {
+        let words = words("btnSignOut_2");
+        assert!(has_phrase(&words, "sign out"));
+        assert!(!has_phrase(&words, "sig"));
+    }
+}
