@@ -1,1 +1,114 @@
+//! The rules mind against small apps made of sketches.
 
+use std::path::Path;
+
+use super::*;
+use crate::apk::App;
+use crate::persona::Persona;
+use crate::screen::build::tree;
+
+/// An activity's name and its sketch.
+type Page = (&'static str, String);
+
+/// Explores until the agent stops. `app` gives the page after each action, and first with none.
+fn explore(mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
+    let sample = App::open(Path::new("resources/sample-app/notes.apk")).unwrap();
+    let mut agent = Agent::new(Minds::new(Strategy::Rules, 1, &Persona::load("jade").unwrap(), &sample, None));
+    let (mut page, mut actions) = (app(None), Vec::new());
+    while let Decision::Do(choice) = agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done).unwrap() {
+        actions.push(choice.action.to_string());
+        assert!(actions.len() < 1000, "it never stops: {:?}", &actions[950..]);
+        page = app(Some(&choice.action));
+    }
+    actions
+}
+
+fn touched(action: Option<&Action>) -> &str {
+    if let Some(Action::Touch { target }) = action { &target.name } else { "" }
+}
+
+fn position(actions: &[String], wanted: &str) -> usize {
+    actions.iter().position(|action| action == wanted).unwrap_or_else(|| panic!("no {wanted} in {actions:?}"))
+}
+
+#[test]
+fn menus_that_look_alike_are_all_walked_by_routes() {
+    let mut path = String::new();
+    let actions = explore(|action| {
+        match action {
+            Some(Action::Back) => _ = path.pop(),
+            Some(Action::Restart) => path.clear(),
+            _ if path.len() < 2 && !touched(action).is_empty() => path = touched(action).to_owned(),
+            _ => {}
+        }
+        ("Menu", format!("ListView\n TextView '{path}a'\n TextView '{path}b'"))
+    });
+    for leaf in ["aaa", "aab", "aba", "abb", "baa", "bab", "bba", "bbb"] {
+        position(&actions, &format!("touch row \"{leaf}\""));
+    }
+}
+
+#[test]
+fn a_form_is_filled_before_its_button_and_deleting_comes_last() {
+    let mut typed = [String::new(), String::new()];
+    let actions = explore(|action| {
+        if let Some(Action::SetText { target, text }) = action {
+            typed[usize::from(target.name == "secret")].clone_from(text);
+        }
+        let [email, secret] = &typed;
+        ("Form", format!("Button 'Delete'\nButton 'Send'\nEditText '{email}' hint=Email\nEditText '{secret}' #secret password"))
+    });
+    let expected = ["type \"jade@example.com\" into textbox \"Email\"", "type \"${password}\" into textbox \"secret\"", "touch button \"Send\""];
+    assert_eq!(actions[..3], expected);
+    assert!(position(&actions, "touch button \"Delete\"") > position(&actions, "press Back"));
+}
+
+#[test]
+fn a_list_is_scrolled_to_the_control_at_its_bottom() {
+    let mut page = 0;
+    let actions = explore(|action| {
+        if let Some(Action::Scroll { direction, .. }) = action {
+            page = if direction.is_forward() { 5.min(page + 1) } else { 0.max(page - 1) };
+        }
+        let last = if page == 5 { "\n Button 'Accept'" } else { "" };
+        ("Terms", format!("ScrollView #terms scrollable\n TextView 'Clause {page}'{last}"))
+    });
+    position(&actions, "touch button \"Accept\"");
+}
+
+#[test]
+fn e5_an_endless_feed_is_left_after_a_bounded_effort() {
+    let mut story = String::new();
+    let actions = explore(|action| {
+        if matches!(action, Some(Action::Scroll { .. })) {
+            story.push('x');
+        }
+        ("Feed", format!("ListView #feed scrollable\n TextView 'a{story}'\n TextView 'b{story}'"))
+    });
+    let scrolls = actions.iter().filter(|action| action.starts_with("scroll")).count();
+    assert!((5..=30).contains(&scrolls), "{scrolls} scrolls");
+}
+
+#[test]
+fn a_loading_screen_is_waited_out_and_a_lasting_spinner_only_once() {
+    let mut waits = 0;
+    let actions = explore(|action| {
+        waits += usize::from(matches!(action, Some(Action::Wait { .. })));
+        ("Main", if waits < 2 { "ProgressBar\nButton 'Cancel'" } else { "Button 'Ready'" }.to_owned())
+    });
+    assert_eq!(actions[..3], ["wait 1 s", "wait 2 s", "touch button \"Ready\""]);
+
+    let actions = explore(|_| ("Main", "ProgressBar\nButton 'Go'".to_owned()));
+    assert_eq!(actions.iter().filter(|action| action.starts_with("wait")).count(), 3);
+}
+
+#[test]
+fn e6_a_route_that_has_stopped_working_is_given_up() {
+    let (mut inside, mut locked) = (false, false);
+    let actions = explore(|action| {
+        locked |= inside;
+        inside = !locked && touched(action) == "Door";
+        if inside { ("Room", "Button 'One'\nButton 'Two'".to_owned()) } else { ("Hall", "Button 'Door'".to_owned()) }
+    });
+    assert!(actions.iter().filter(|action| action.contains("Door")).count() <= 6, "{actions:?}");
+}

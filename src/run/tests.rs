@@ -1,1 +1,135 @@
+//! Recovery, against a device that plays back what it is told to.
 
+use std::collections::VecDeque;
+
+use super::*;
+use crate::action::Action;
+use crate::agent::Choice;
+use crate::device::{DeviceInfo, DeviceKind, Gesture};
+use crate::screen::Tree;
+use crate::screen::build::tree;
+
+#[derive(Default)]
+struct Scripted {
+    trees: VecDeque<Tree>,
+    stale_once: bool,
+    log: Vec<String>,
+    calls: Vec<String>,
+}
+
+impl Scripted {
+    fn note(&mut self, call: &str) -> Result<(), DeviceError> {
+        self.calls.push(call.to_owned());
+        Ok(())
+    }
+}
+
+impl Device for Scripted {
+    fn info(&self) -> DeviceInfo {
+        DeviceInfo { kind: DeviceKind::Jvm, api: 35 }
+    }
+    fn launch(&mut self) -> Result<(), DeviceError> {
+        self.note("launch")
+    }
+    fn stop(&mut self) -> Result<(), DeviceError> {
+        self.note("stop")
+    }
+    fn clear_data(&mut self) -> Result<(), DeviceError> {
+        self.note("clear")
+    }
+    fn snapshot(&mut self) -> Result<Tree, DeviceError> {
+        Ok(self.trees.pop_front().unwrap_or_default())
+    }
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        if std::mem::take(&mut self.stale_once) {
+            return Err(DeviceError::Stale);
+        }
+        match gesture {
+            Gesture::Tap { node, .. } => self.note(&format!("tap {}", node.unwrap())),
+            Gesture::SetText { text, .. } => {
+                self.log.push(format!("the app logs {text}"));
+                self.note(&format!("type {text}"))
+            }
+            Gesture::Wait { .. } => Ok(()),
+            other => self.note(&format!("{other:?}")),
+        }
+    }
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError> {
+        Ok(None)
+    }
+    fn drain_log(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.log)
+    }
+}
+
+struct Outcome {
+    calls: Vec<String>,
+    effect: Effect,
+    /// The screen afterwards, and all that the run wrote.
+    written: String,
+}
+
+/// Launches, then works the first widget: a field gets the password, and anything else a touch.
+fn one_action(trees: impl IntoIterator<Item = Tree>, stale_once: bool) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let mut recorder = Recorder::create(folder.path()).unwrap();
+    let mut device = Scripted { trees: trees.into_iter().collect(), stale_once, ..Scripted::default() };
+    let mut driver = Driver::new(&mut device, &mut recorder, "app", Secrets::of(&Persona::load("jade").unwrap()));
+    let screen = driver.open().unwrap();
+    let target = screen.widgets[0].locator.clone();
+    let is_field = screen.widgets[0].field.is_some();
+    let action = if is_field { Action::SetText { target, text: "${password}".into() } } else { Action::Touch { target } };
+    let (after, effect) = driver.perform(Choice::new(action, ""), &screen).unwrap();
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    Outcome { calls: device.calls.split_off(1), effect, written: after.to_text() + &read("events.jsonl") + &read("logcat.txt") }
+}
+
+fn ours(sketch: &str) -> Tree {
+    tree("Main", sketch)
+}
+
+fn browser() -> Tree {
+    let mut tree = ours("Button 'Buy'");
+    tree.windows[0].package = "browser".into();
+    tree
+}
+
+#[test]
+fn t1_a_target_that_moved_is_found_again() {
+    let moved = || ours("Button 'Delete' key=1\nButton 'Save' key=2");
+    let outcome = one_action([ours("Button 'Save' key=1"), moved(), moved()], true);
+    assert_eq!((outcome.calls, outcome.effect), (vec!["tap 2".to_owned()], Effect::Done));
+}
+
+#[test]
+fn t1_a_target_that_is_gone_is_refused() {
+    let replaced = || ours("Button 'Delete' key=1");
+    let outcome = one_action([ours("Button 'Save' key=1"), replaced(), replaced()], true);
+    assert!(outcome.calls.is_empty());
+    assert!(matches!(outcome.effect, Effect::Refused(_)));
+}
+
+#[test]
+fn e3_from_outside_it_goes_back_and_then_relaunches() {
+    let home = || ours("Button 'Help'");
+    let outcome = one_action([home(), browser(), home()], false);
+    assert_eq!((outcome.calls.join(" "), outcome.effect), ("tap 0 Back".to_owned(), Effect::Detour));
+    let outcome = one_action([home(), browser(), browser(), browser(), home()], false);
+    assert_eq!((outcome.calls.join(" "), outcome.effect), ("tap 0 Back Back launch".to_owned(), Effect::LeftApp));
+}
+
+#[test]
+fn an_app_that_no_longer_starts_has_its_data_cleared_and_says_so() {
+    let nothing = std::iter::repeat_n(Tree::default(), 9);
+    let outcome = one_action([ours("Button 'Break'")].into_iter().chain(nothing).chain([ours("Button 'Break'")]), false);
+    assert_eq!(outcome.calls.join(" "), "tap 0 launch stop launch stop clear launch");
+    assert!(outcome.written.contains("so that was cleared"));
+}
+
+#[test]
+fn r2_the_password_reaches_the_field_and_nothing_else() {
+    let outcome = one_action([ours("EditText password"), ours("TextView 'You typed Tea-and-maps-42'")], false);
+    assert_eq!(outcome.calls, ["type Tea-and-maps-42"]);
+    assert!(outcome.written.contains("You typed ${password}") && outcome.written.contains("the app logs ${password}"));
+    assert!(!outcome.written.contains("Tea-and-maps-42"));
+}

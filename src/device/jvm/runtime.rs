@@ -71,8 +71,8 @@ const OPENED: &[&str] = &[
 pub struct Toolbox {
     java: Java,
     jars: Jars,
-    confinement: Confinement,
-    network: bool,
+    pub confinement: Confinement,
+    pub network: bool,
     pub interrupt: Interrupt,
 }
 

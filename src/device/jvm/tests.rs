@@ -1,1 +1,196 @@
+//! The real JVM device, running `tests/apps/checks`: an R8-optimised app with a button for each behaviour.
 
+use std::net::TcpListener;
+use std::path::Path;
+
+use super::confine::Confinement;
+use super::*;
+use crate::crash::{Finding, scan};
+use crate::screen::{Direction, Role, Screen, Widget};
+
+pub struct Quiet;
+
+impl Progress for Quiet {
+    fn step(&self, _: &str) {}
+    fn detail(&self, _: &str) {}
+}
+
+struct Checks(JvmDevice);
+
+impl Checks {
+    fn launch() -> Self {
+        let app = App::open(Path::new("tests/apps/checks.apk")).unwrap();
+        let options = JvmOptions { cache_dir: Some("target/test-cache".into()), ..JvmOptions::default() };
+        let mut device = JvmDevice::start(&app, app.launcher().unwrap(), &options, &Interrupt::default(), &Quiet).unwrap();
+        device.launch().unwrap();
+        Self(device)
+    }
+
+    fn screen(&mut self) -> Screen {
+        Screen::new(&self.0.snapshot().unwrap())
+    }
+
+    fn widget(&mut self, name: &str) -> Widget {
+        let screen = self.screen();
+        let found = screen.widgets.iter().find(|widget| widget.locator.name.eq_ignore_ascii_case(name));
+        found.unwrap_or_else(|| panic!("no {name} in:\n{}", screen.to_text())).clone()
+    }
+
+    fn try_tap(&mut self, name: &str) -> Result<(), DeviceError> {
+        let widget = self.widget(name);
+        self.0.perform(&Gesture::Tap { node: widget.node, at: widget.touch_point.unwrap() })
+    }
+
+    fn tap(&mut self, name: &str) -> &mut Self {
+        self.try_tap(name).unwrap();
+        self
+    }
+
+    fn perform(&mut self, gesture: Gesture) -> &mut Self {
+        self.0.perform(&gesture).unwrap();
+        self
+    }
+
+    fn type_into(&mut self, name: &str, text: &str) -> &mut Self {
+        let node = self.widget(name).node;
+        self.perform(Gesture::SetText { node, text: text.into() })
+    }
+
+    fn relaunch(&mut self) -> &mut Self {
+        self.0.launch().unwrap();
+        self
+    }
+
+    /// The first line on screen, where the app says what happened.
+    fn status(&mut self) -> String {
+        self.screen().content().next().unwrap_or_default().trim_matches('"').to_owned()
+    }
+
+    fn findings(&mut self) -> Vec<Finding> {
+        scan(self.0.drain_log().iter().map(String::as_str), "droidagent.checks")
+    }
+}
+
+#[test]
+fn results_launch_modes_and_back_follow_the_activity_stack() {
+    let mut app = Checks::launch();
+    assert_eq!(app.tap("Ask").tap("Again").status(), "second got a new intent");
+    assert_eq!(app.tap("Answer").status(), "request 7 gave 42");
+    assert_eq!(app.tap("Ask").perform(Gesture::Back).status(), "request 7 gave nothing");
+    assert_eq!(app.tap("Ask").tap("Home").status(), "home got a new intent");
+    assert_eq!(app.perform(Gesture::Rotate).status(), "provider started true, recreated");
+    assert_eq!(app.perform(Gesture::Back).screen().activity, None);
+}
+
+#[test]
+fn services_start_and_bind_and_the_clock_is_virtual() {
+    let mut app = Checks::launch();
+    assert_eq!(app.tap("Start service").status(), "the service announced its start");
+    assert_eq!(app.tap("Bind service").status(), "bound after 1 start");
+    assert_eq!(app.tap("Sleep an hour").status(), "asleep");
+    assert_eq!(app.perform(Gesture::Wait { millis: 3_600_000 }).status(), "slept 60 minutes");
+}
+
+#[test]
+fn a_restart_keeps_the_data_and_not_the_statics() {
+    let mut app = Checks::launch();
+    assert_eq!(app.tap("Count").tap("Count").status(), "static 2, saved 2");
+    app.0.stop().unwrap();
+    assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 3");
+    app.0.clear_data().unwrap();
+    assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 1");
+}
+
+#[test]
+fn s3_s5_dialogs_menus_toasts_and_every_gesture_work() {
+    let mut app = Checks::launch();
+    assert_eq!(app.tap("Controls").tap("Dialog").screen().to_text(), "\"Sure?\"\n[e1] button \"YES\" id=button1");
+    assert_eq!(app.tap("Yes").status(), "confirmed");
+    assert_eq!(app.tap("Menu").tap("Last").status(), "chose Last");
+    assert_eq!(app.tap("Menu").perform(Gesture::Back).status(), "chose Last");
+    assert_eq!(app.tap("Toast").screen().toasts, ["Toasted 🍞"]);
+    let hold = app.widget("Hold");
+    assert_eq!(app.perform(Gesture::LongTap { node: hold.node, at: hold.touch_point.unwrap() }).status(), "held");
+    assert_eq!(app.type_into("Search", "old").type_into("Search", "чай 🍵").perform(Gesture::Enter).status(), "searched чай 🍵");
+
+    for (forward, back, first) in [(Direction::Down, Direction::Up, "Row 0"), (Direction::Right, Direction::Left, "Column 0")] {
+        let lists = app.screen().widgets.into_iter().filter(|widget| widget.locator.role == Role::List);
+        let node = lists.filter(|list| list.scrolls == [forward]).find_map(|list| list.node);
+        assert!(!app.perform(Gesture::Scroll { node, direction: forward }).screen().to_text().contains(first));
+        assert!(app.perform(Gesture::Scroll { node, direction: back }).screen().to_text().contains(first));
+    }
+
+    assert_eq!(app.perform(Gesture::Rotate).status(), "landscape");
+    let png = app.0.screenshot().unwrap().unwrap();
+    assert_eq!(&png[16..24], [1320u32.to_be_bytes(), 600u32.to_be_bytes()].concat());
+}
+
+#[test]
+fn t1_the_helper_refuses_a_node_that_a_dialog_has_covered() {
+    let mut app = Checks::launch();
+    let hold = app.tap("Controls").widget("Hold");
+    app.tap("Dialog");
+    let tap = app.0.perform(&Gesture::Tap { node: hold.node, at: hold.touch_point.unwrap() });
+    assert!(matches!(tap, Err(DeviceError::Stale)));
+    assert_eq!(app.status(), "Sure?");
+}
+
+#[test]
+fn c1_crashes_gaps_and_exits_are_told_apart() {
+    let mut app = Checks::launch();
+    // The second transaction would fail on a lock, or on the table, if the first were left open.
+    for button in ["Crash in a thread", "Crash in a transaction", "Crash in a transaction"] {
+        let findings = app.tap("Failures").tap(button).findings();
+        let [Finding::Crash(crash)] = &findings[..] else { panic!("{button}: {findings:?}") };
+        assert_eq!(crash.root_cause, "java.lang.UnsupportedOperationException");
+        app.relaunch();
+    }
+    let findings = app.tap("Failures").tap("Native call").findings();
+    assert!(matches!(&findings[..], [Finding::Gap(gap)] if gap.cause.starts_with("native code cannot run")), "{findings:?}");
+    assert_eq!(app.relaunch().tap("Failures").tap("Exit").findings(), []);
+    assert_eq!(app.screen().activity, None);
+    assert_eq!(app.relaunch().status(), "provider started true");
+}
+
+#[test]
+fn a_hung_app_gets_a_new_jvm_and_keeps_its_data() {
+    let mut app = Checks::launch();
+    assert!(matches!(app.tap("Count").tap("Failures").try_tap("Hang"), Err(DeviceError::Restarted(_))));
+    assert!(matches!(&app.findings()[..], [Finding::Gap(gap)] if gap.cause == "the app's main thread hung"));
+    assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 2");
+}
+
+/// What the app manages when it goes for a file, a port and a variable of the test's.
+fn escapes(confinement: Confinement, network: bool) -> [String; 4] {
+    let outside = tempfile::tempdir().unwrap();
+    let file = outside.path().join("diary.txt");
+    std::fs::write(&file, "private").unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port().to_string();
+
+    let mut app = Checks::launch();
+    app.0.shut_down();
+    (app.0.toolbox.confinement, app.0.toolbox.network) = (confinement, network);
+    app.relaunch().tap("Escapes");
+    let path = file.to_str().unwrap();
+    let results = [("Read", path), ("Delete", path), ("Connect", &port), ("Variable", "PATH")]
+        .map(|(attempt, target)| app.type_into("Target", target).tap(attempt).status());
+    assert_eq!(file.exists(), results[1] == "Delete gave false");
+    results
+}
+
+#[test]
+fn each_kind_of_confinement_keeps_the_app_from_files_ports_and_variables() {
+    let kinds = Confinement::candidates();
+    assert!(!kinds.is_empty());
+    for kind in kinds {
+        let expected = ["Read was refused", "Delete gave false", "Connect was refused", "Variable gave null"];
+        assert_eq!(escapes(kind.clone(), false), expected, "{kind:?}");
+        assert_eq!(escapes(kind.clone(), true)[..3], [expected[0], expected[1], "Connect gave true"], "{kind:?} with a network");
+    }
+}
+
+#[test]
+fn the_same_attempts_succeed_without_confinement() {
+    assert_eq!(escapes(Confinement::None, false)[..3], ["Read gave private", "Delete gave true", "Connect gave true"]);
+}

@@ -1,0 +1,99 @@
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::support::*;
+
+fn zip_of(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(bytes).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
+/// Makes the only entry claim, in both of its headers, that it unpacks to 100 bytes.
+fn understate(mut zip: Vec<u8>) -> Vec<u8> {
+    let directory = zip.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for size in [22, directory + 24] {
+        zip[size..size + 4].copy_from_slice(&100u32.to_le_bytes());
+    }
+    zip
+}
+
+#[test]
+fn a1_a_bad_apk_gets_one_sentence_and_exit_2() {
+    let sample = std::fs::read(SAMPLE).unwrap();
+    let bomb = zip_of("AndroidManifest.xml", &vec![0; 100 << 20]);
+    let cases = [
+        (None, "does not exist"),
+        (Some(Vec::new()), "is empty"),
+        (Some(sample[..sample.len() / 2].to_vec()), "is cut short"),
+        (Some(b"<html>404</html>".to_vec()), "not a zip"),
+        (Some(zip_of("BundleConfig.pb", b"")), "bundletool"),
+        (Some(zip_of("readme.txt", b"")), "no AndroidManifest.xml"),
+        (Some(zip_of("AndroidManifest.xml", b"<manifest/>")), "manifest that cannot be read"),
+        (Some(bomb.clone()), "zip bomb"),
+        (Some(understate(bomb)), "zip bomb"),
+    ];
+    for (bytes, complaint) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        let apk = folder.path().join("app.apk");
+        if let Some(bytes) = bytes {
+            std::fs::write(&apk, bytes).unwrap();
+        }
+        let run = Run::of(&apk, "");
+        run.assert_exit(2);
+        assert!(run.stderr.contains(complaint) && run.stderr.contains("app.apk"), "{complaint}: {}", run.stderr);
+        assert_eq!(run.stderr.lines().count(), 1);
+        assert!(!run.path("").exists());
+    }
+}
+
+#[test]
+fn a_bad_option_names_the_next_step() {
+    let cases = [
+        ("--persona nobody", "use jade"),
+        ("--launcher .Nowhere", "inspect apk"),
+        ("--max-time soon", "like 90s"),
+        ("--strategy model", "set OPENAI_API_KEY"),
+        ("--base-url localhost:1", "http://"),
+    ];
+    for (options, advice) in cases {
+        let run = Run::of(SAMPLE, options);
+        assert!(run.assert_exit(2).stderr.contains(advice), "{options}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn an_earlier_run_is_never_overwritten() {
+    let (scratch, command) = Run::prepare(SAMPLE, "");
+    std::fs::create_dir(scratch.path().join("run")).unwrap();
+    std::fs::write(scratch.path().join("run/events.jsonl"), "earlier").unwrap();
+    let run = Run::ended(scratch, finish(command));
+    assert!(run.assert_exit(2).stderr.contains("holds an earlier run"));
+    assert_eq!(run.read("events.jsonl"), "earlier");
+}
+
+/// Runs with only this folder on the PATH and an empty cache, and returns what the run said.
+fn with_only(programs: &Path) -> String {
+    let run = Run::with(SAMPLE, "", |command| {
+        command.env("PATH", programs).env_remove("JAVA_HOME").env("DROIDAGENT_CACHE_DIR", programs.join("cache"));
+    });
+    assert_eq!(run.assert_exit(3).summary()["verdict"], "could-not-test");
+    run.stdout + &run.stderr
+}
+
+#[test]
+fn without_java_or_maven_it_says_what_to_install() {
+    let programs = tempfile::tempdir().unwrap();
+    let java = programs.path().join("java");
+    assert!(with_only(programs.path()).contains("needs Java, and none was found; install a JDK, 17 or newer"));
+
+    std::fs::write(&java, "#!/bin/sh\necho '    java.home = /'\necho '    java.specification.version = 11'\n").unwrap();
+    std::fs::set_permissions(&java, std::fs::Permissions::from_mode(0o755)).unwrap();
+    assert!(with_only(programs.path()).contains("is Java 11, which is too old for the JVM device; install a JDK"));
+
+    std::fs::remove_file(&java).unwrap();
+    std::os::unix::fs::symlink(which::which("java").unwrap(), &java).unwrap();
+    assert!(with_only(programs.path()).contains("`mvn` is not on the PATH; install it"));
+}

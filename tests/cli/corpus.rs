@@ -1,0 +1,66 @@
+//! Real screens and third-party APKs, which are not part of the repository.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::*;
+
+fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let all = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let wanted: Vec<_> = all.filter(|path| extensions.iter().any(|ending| path.extension() == Some(ending.as_ref()))).collect();
+    assert!(!wanted.is_empty());
+    wanted
+}
+
+#[test]
+fn every_saved_screen_is_read_and_each_ref_has_a_locator_of_its_own() {
+    let Some(corpus) = optional("DROIDAGENT_CORPUS", "../shared/corpus", "corpus screens") else { return };
+    let mut widget_count = 0;
+    for file in files(&corpus.join("screens"), &["xml", "json"]) {
+        let screen = inspect("screen", &file);
+        let mut locators = BTreeSet::new();
+        for (index, widget) in screen["widgets"].as_array().unwrap().iter().enumerate() {
+            assert_eq!(widget["ref"], format!("e{}", index + 1));
+            assert!(locators.insert(format!("{} {} {}", widget["role"], widget["name"], widget["nth"])), "{}", file.display());
+            assert!(screen["text"].as_str().unwrap().contains(&format!("[e{}] ", index + 1)));
+            assert!(!strings(&widget["actions"]).is_empty() && widget["name"].as_str().unwrap().chars().count() <= 100);
+        }
+        widget_count += locators.len();
+    }
+    assert!(widget_count > 1000, "{widget_count}");
+}
+
+fn aapt(arguments: &[&str]) -> String {
+    text(&Command::new("aapt").args(arguments).output().expect("aapt is installed").stdout)
+}
+
+#[test]
+fn inspect_apk_agrees_with_aapt() {
+    let Some(folder) = optional("DROIDAGENT_APKS", "target/corpus-apks", "corpus APKs") else { return };
+    for apk in files(&folder, &["apk"]) {
+        let (app, path) = (inspect("apk", &apk), apk.to_str().unwrap());
+        let badging = aapt(&["dump", "badging", path]);
+        let named = |key: &str| badging.lines().find_map(|line| line.strip_prefix(key)?.split('\'').nth(1)).unwrap();
+        let package = named("package:");
+        let in_full = |name: &str| match name.find('.') {
+            Some(0) => format!("{package}{name}"),
+            None => format!("{package}.{name}"),
+            _ => name.to_owned(),
+        };
+        let manifest = aapt(&["dump", "xmltree", path, "AndroidManifest.xml"]);
+        let name_of = |element: &str| in_full(element.split("android:name(").nth(1).unwrap().split('"').nth(1).unwrap());
+        let declared: BTreeSet<_> = manifest.split("E: activity (").skip(1).map(name_of).collect();
+        assert_eq!(app["package"], package);
+        assert_eq!(app["launcher"], in_full(named("launchable-activity:")), "{path}");
+        assert_eq!(strings(&app["activities"]).into_iter().map(str::to_owned).collect::<BTreeSet<_>>(), declared, "{path}");
+    }
+}
+
+#[test]
+fn both_of_selendroids_deliberate_crashes_are_reported() {
+    let Some(folder) = optional("DROIDAGENT_APKS", "target/corpus-apks", "selendroid") else { return };
+    let summary = Run::of(folder.join("selendroid-test-app.apk"), "--max-actions 200").assert_exit(1).summary();
+    let deliberate = summary["crashes"].as_array().unwrap().iter().filter(|crash| crash["message"] == "Unhandled Exception Test!");
+    assert_eq!(deliberate.count(), 2);
+}

@@ -1,0 +1,87 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_sample_is_covered_and_its_three_crashes_are_found() {
+    let run = Run::of(SAMPLE, "");
+    let summary = run.assert_exit(1).summary();
+    assert_eq!((&summary["verdict"], &summary["stopped_because"]), (&json!("crashed"), &json!("nothing was left to try")));
+    assert_eq!(strings(&summary["activities"]["reached"]).len(), 7);
+    assert_eq!(summary["device"], json!({"kind": "jvm", "api": 35}));
+    assert_eq!(summary["device_gaps"], json!([]));
+
+    let crashes = summary["crashes"].as_array().unwrap();
+    let mut found: Vec<_> = crashes.iter().map(|crash| format!("{} {}", crash["root_cause"], crash["top_app_frame"])).collect();
+    found.sort();
+    let expected = [
+        r#""java.lang.ClassCastException" "droidagent.notes.EditorActivity.onRestoreInstanceState(EditorActivity.java:38)""#,
+        r#""java.lang.NullPointerException" "droidagent.notes.ListActivity.sync(ListActivity.java:53)""#,
+        r#""java.lang.StringIndexOutOfBoundsException" "droidagent.notes.NoteActivity.print(NoteActivity.java:43)""#,
+    ];
+    assert_eq!(found, expected);
+    for crash in crashes {
+        assert!(run.read(crash["trace"].as_str().unwrap()).contains(crash["top_app_frame"].as_str().unwrap()));
+    }
+
+    assert_eq!(summary["actions"], run.events("action").len());
+    assert_eq!(summary["screens"], std::fs::read_dir(run.path("screens")).unwrap().count());
+    assert!(run.stdout.contains("Notes crashed: 3 different crashes found") && run.stdout.contains("7 of 7 reached"));
+    assert!(run.read("events.jsonl").contains("${password}") && !run.read("events.jsonl").contains("Tea-and-maps-42"));
+}
+
+#[test]
+fn the_same_seed_gives_the_same_actions() {
+    let actions = || Run::of(SAMPLE, "--max-actions 60").events("action").iter().map(|event| event["action"].clone()).collect::<Vec<_>>();
+    let first = actions();
+    assert_eq!(first.len(), 60);
+    assert_eq!(first, actions());
+}
+
+#[test]
+fn a_run_with_no_crash_exits_0_and_another_persona_does_not_get_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let (apk, persona) = (folder.path().join("Заметки 1.apk"), folder.path().join("other.yaml"));
+    std::fs::copy(SAMPLE, &apk).unwrap();
+    std::fs::write(&persona, "name: Other\nemail: other@example.com\npassword: wrong-one").unwrap();
+    let run = Run::of(apk, &format!("--launcher .SignInActivity --persona {}", persona.display()));
+    let summary = run.assert_exit(0).summary();
+    assert_eq!(summary["verdict"], "clean");
+    assert_eq!(summary["activities"]["reached"], json!(["droidagent.notes.SignInActivity"]));
+    assert!(run.read("events.jsonl").contains("Wrong email or password"));
+}
+
+#[test]
+fn gaps_hangs_and_a_ruined_install_do_not_end_the_run_or_count_as_crashes() {
+    let run = Run::of(CHECKS, "--launcher .Failures");
+    let summary = run.assert_exit(1).summary();
+    assert_eq!(summary["stopped_because"], "nothing was left to try");
+    let gaps = summary["device_gaps"].to_string();
+    assert!(gaps.contains("native code cannot run") && gaps.contains("main thread hung"), "{gaps}");
+    let mut messages: Vec<_> = summary["crashes"].as_array().unwrap().iter().map(|crash| crash["message"].as_str().unwrap()).collect();
+    messages.sort();
+    assert_eq!(messages, ["broken for good", "on purpose", "on purpose"]);
+    assert!(run.stdout.contains("so that was cleared"));
+}
+
+#[test]
+fn r1_an_app_that_cannot_start_could_not_be_tested() {
+    let folder = tempfile::tempdir().unwrap();
+    let apk = folder.path().join("no-code.apk");
+    repack(SAMPLE, &apk, |name, bytes| (name != "classes.dex").then_some(bytes));
+    let run = Run::of(apk, "");
+    let summary = run.assert_exit(3).summary();
+    assert_eq!((&summary["verdict"], &summary["crashes"]), (&json!("could-not-test"), &json!([])));
+    let said = run.stdout + &run.stderr;
+    assert!(said.contains("ClassNotFoundException: droidagent.notes.ListActivity") && said.contains("attach a phone"), "{said}");
+}
+
+#[test]
+fn api_demos_is_explored_for_real() {
+    let Some(apk) = optional("API_DEMOS_APK", "target/ApiDemos-debug.apk", "ApiDemos") else { return };
+    let run = Run::of(apk, "--max-actions 400");
+    let summary = run.summary();
+    assert!(matches!(run.code, Some(0 | 1)), "{}", run.stdout);
+    assert_eq!(summary["actions"], 400);
+    assert!(strings(&summary["activities"]["reached"]).len() >= 20, "{}", run.stdout);
+}

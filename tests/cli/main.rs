@@ -1,0 +1,9 @@
+//! Tests through the real binary.
+
+mod bad_input;
+mod corpus;
+mod exploring;
+mod inspect;
+mod model;
+mod processes;
+mod support;
