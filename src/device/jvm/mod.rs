@@ -92,7 +92,7 @@ impl JvmDevice {
             LinkError::Interrupted => DeviceError::Interrupted,
             error => DeviceError::Unusable(format!(
                 "the JVM device did not start ({error}); attach a phone or an emulator to test this app. It said:\n{}",
-                process::last_lines(&link.drain_log())
+                last_words(&link.drain_log())
             )),
         })?;
         Ok(Jvm { link, launches: 0, _process: process })
@@ -155,6 +155,14 @@ impl Device for JvmDevice {
     fn drain_log(&mut self) -> Vec<String> {
         self.log.extend(self.jvm.iter_mut().flat_map(|jvm| jvm.link.drain_log()));
         std::mem::take(&mut self.log)
+    }
+}
+
+/// Why a JVM ended: the gap that it reported, or else the end of what it printed.
+fn last_words(log: &[String]) -> String {
+    match log.iter().position(|line| line.contains("E DeviceGap: GAP: ")) {
+        Some(gap) => log[gap..].iter().filter_map(|line| Some(line.split_once("DeviceGap: ")?.1)).collect::<Vec<_>>().join("\n"),
+        None => process::last_lines(log),
     }
 }
 

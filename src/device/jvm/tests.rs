@@ -173,7 +173,7 @@ fn escapes(confinement: Confinement, network: bool) -> [String; 4] {
     (app.0.toolbox.confinement, app.0.toolbox.network) = (confinement, network);
     app.relaunch().tap("Escapes");
     let path = file.to_str().unwrap();
-    let results = [("Read", path), ("Delete", path), ("Connect", &port), ("Variable", "PATH")]
+    let results = [("Read", path), ("Delete", path), ("Connect", &port), ("Variable", "CARGO_MANIFEST_DIR")]
         .map(|(attempt, target)| app.type_into("Target", target).tap(attempt).status());
     assert_eq!(file.exists(), results[1] == "Delete gave false");
     results

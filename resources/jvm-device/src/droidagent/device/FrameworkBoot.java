@@ -58,7 +58,7 @@ final class FrameworkBoot {
                 GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE,
                 SQLiteMode.Mode.class, SQLiteMode.Mode.NATIVE,
                 ResourcesMode.Mode.class, ResourcesMode.Mode.BINARY,
-                GetInstallerPackageNameMode.Mode.class, GetInstallerPackageNameMode.Mode.REALISTIC));
+                GetInstallerPackageNameMode.Mode.class, GetInstallerPackageNameMode.Mode.LEGACY));
     Interceptors interceptors = new Interceptors(AndroidInterceptors.all());
     ShadowMap shadows = ShadowMap.createFromShadowProviders(List.of(new Shadows()));
     ShadowWrangler wrangler = new ShadowWrangler(shadows, new AndroidSdkShadowMatcher(API), interceptors, List.of());

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
@@ -24,6 +25,8 @@ final class AppRewriter {
   private static final String CALLS = "droidagent/device/process/AppCalls";
   private static final String LIFE = "droidagent/device/process/Life";
 
+  private static final int MAJOR_VERSION_LOW_BYTE = 7;
+
   /** Calls that would act on the whole JVM or read real time. AppCalls has a method for each. */
   private static final Set<String> REDIRECTED =
       Set.of(
@@ -36,6 +39,7 @@ final class AppRewriter {
           "java/lang/System.loadLibrary(Ljava/lang/String;)V",
           "java/lang/Runtime.load(Ljava/lang/String;)V",
           "java/lang/Runtime.loadLibrary(Ljava/lang/String;)V",
+          "java/lang/System.getenv(Ljava/lang/String;)Ljava/lang/String;",
           "java/lang/System.currentTimeMillis()J",
           "java/lang/System.nanoTime()J",
           "java/lang/Thread.sleep(J)V",
@@ -52,11 +56,16 @@ final class AppRewriter {
 
   byte[] rewrite(ClassNode type) {
     type.methods.forEach(this::rewrite);
+    // ASM takes stack sizes from the stack maps of any later version, and this code has none.
+    type.version = Opcodes.V1_6;
     while (true) {
       try {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
-        return writer.toByteArray();
+        byte[] bytes = writer.toByteArray();
+        // Interfaces with code need Java 8.
+        bytes[MAJOR_VERSION_LOW_BYTE] = Opcodes.V1_8;
+        return bytes;
       } catch (MethodTooLargeException tooLarge) {
         type.methods.stream()
             .filter(m -> m.name.equals(tooLarge.getMethodName()) && m.desc.equals(tooLarge.getDescriptor()))

@@ -9,7 +9,6 @@ import com.googlecode.dex2jar.ir.ts.Transformer;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -26,7 +25,6 @@ final class DexTranslator extends Dex2Asm {
   ClassNode translate(DexClassNode type) {
     ClassNode translated = new ClassNode();
     convertClass(dex, type, name -> translated, nesting);
-    translated.version = Opcodes.V1_8;
     translated.sourceFile = type.source;
     return translated;
   }

@@ -16,9 +16,16 @@ public final class GapPatches {
     Gaps.note("WebView content is not shown");
   }
 
-  @Precedes(methods = {"android.hardware.Camera#open", "android.hardware.camera2.CameraManager#getCameraIdList"})
+  @Precedes(methods = {"android.hardware.camera2.CameraManager#getCameraIdList"})
   public static void camera() {
     Gaps.note("there is no camera");
+  }
+
+  /** Throws as a busy camera does. A null would crash the app in its own code, and be blamed on it. */
+  @Precedes(methods = {"android.hardware.Camera#open"})
+  public static void legacyCamera() {
+    camera();
+    throw new UnsupportedOperationException("Fail to connect to camera service");
   }
 
   @Precedes(methods = {"android.opengl.GLSurfaceView#setRenderer"})

@@ -44,6 +44,10 @@ public final class ProcessPatches {
     return ActivityThread.currentProcessName();
   }
 
+  /** Only of use to a system that resizes windows, and Robolectric fails on many resource tables. */
+  @Replaces(in = "android.app.ActivityThread")
+  public static void reportSizeConfigurations(ActivityThread thread, Object activity) {}
+
   /** Would install Android's own security provider, which is not in the framework's jar. */
   @Replaces(in = "android.security.net.config.NetworkSecurityConfigProvider")
   public static void handleNewApplication(Context context) {}

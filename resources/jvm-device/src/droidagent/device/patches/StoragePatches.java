@@ -41,6 +41,11 @@ public final class StoragePatches {
   }
 
   @Replaces(in = ENVIRONMENT)
+  public static String getStorageState(File path) {
+    return Environment.MEDIA_MOUNTED;
+  }
+
+  @Replaces(in = ENVIRONMENT)
   public static boolean isExternalStorageManager(File path) {
     return true;
   }

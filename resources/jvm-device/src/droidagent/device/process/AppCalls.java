@@ -1,6 +1,7 @@
 package droidagent.device.process;
 
 import droidagent.device.Gaps;
+import droidagent.device.Storage;
 import droidagent.device.time.VirtualClock;
 import droidagent.device.time.Waiter;
 import java.io.File;
@@ -49,6 +50,17 @@ public final class AppCalls {
 
   public static void load(Runtime runtime, String path) {
     load(path);
+  }
+
+  /** The JVM has no environment, and apps count on the variables that Android sets. */
+  public static String getenv(String name) {
+    return switch (name) {
+      case "PATH" -> "/system/bin";
+      case "ANDROID_ROOT" -> "/system";
+      case "ANDROID_DATA" -> "/data";
+      case "EXTERNAL_STORAGE" -> Storage.shared().getPath();
+      default -> System.getenv(name);
+    };
   }
 
   public static long currentTimeMillis() {

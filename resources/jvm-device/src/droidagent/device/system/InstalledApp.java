@@ -32,6 +32,7 @@ public final class InstalledApp {
     parsed.applicationInfo.publicSourceDir = apk.toString();
     ShadowPackageManager packages = Shadow.extract(packageManager());
     packages.addPackageInternal(parsed);
+    packages.setInstallSourceInfo(parsed.packageName, "com.android.shell", null);
     info = packages.getInternalMutablePackageInfo(parsed.packageName);
 
     ApplicationInfo application = info.applicationInfo;

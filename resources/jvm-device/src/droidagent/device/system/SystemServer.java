@@ -1,5 +1,6 @@
 package droidagent.device.system;
 
+import android.app.ActivityThread;
 import android.app.IActivityManager;
 import android.app.IActivityTaskManager;
 import android.app.IApplicationThread;
@@ -11,10 +12,12 @@ import android.content.pm.permission.SplitPermissionInfoParcelable;
 import android.hardware.display.IDisplayManager;
 import android.permission.IPermissionManager;
 import android.view.IWindowManager;
+import droidagent.device.Reflect;
 import droidagent.device.ShadowContexts;
 import droidagent.device.process.ApplicationBinder;
 import java.nio.file.Path;
 import java.util.List;
+import org.robolectric.RuntimeEnvironment;
 import org.robolectric.shadows.ShadowServiceManager;
 
 /**
@@ -44,8 +47,10 @@ public final class SystemServer {
     input = new Input(windows);
     ShadowServiceManager.addBinderService("window", IWindowManager.class, new WindowBinder(windows));
 
-    ApplicationBinder.newActivityThread(display.configuration());
+    ActivityThread thread = ApplicationBinder.newActivityThread(display.configuration());
     ShadowContexts.setApp(ShadowContexts.system());
+    // Parsing a manifest whose labels are styled needs a current application.
+    Reflect.set(thread, "mInitialApplication", RuntimeEnvironment.getApplication());
     app = new InstalledApp(apk);
     activities = new ActivityStack(client, app, display, windows);
     services = new Services(client, app);
