@@ -4,20 +4,24 @@ use std::collections::BTreeSet;
 
 use crate::screen::{Screen, ScreenId};
 
-const WAITS_MILLIS: [u64; 3] = [1000, 2000, 4000];
+/// For a spinner, or a splash screen.
+const LONG_WAITS_MILLIS: &[u64] = &[1000, 2000, 5000];
+/// Later on, a screen with no controls is most often just a page to read.
+const SHORT_WAITS_MILLIS: &[u64] = &[2000];
 
 #[derive(Default)]
 pub struct Patience {
     waits: usize,
-    /// Screens that looked as busy after the last wait as before: blank pages, or spinners on show.
+    /// Screens that looked as busy after the last wait as before: plain pages, or spinners on show.
     never_ready: BTreeSet<ScreenId>,
 }
 
 impl Patience {
     /// How long to wait before looking again, or None to go on with the screen as it is.
-    pub fn wait_for(&mut self, screen: &Screen) -> Option<u64> {
+    pub fn wait_for(&mut self, screen: &Screen, just_launched: bool) -> Option<u64> {
         if screen.looks_busy() && !self.never_ready.contains(&screen.id) {
-            if let Some(&millis) = WAITS_MILLIS.get(self.waits) {
+            let waits = if just_launched || screen.shows_progress { LONG_WAITS_MILLIS } else { SHORT_WAITS_MILLIS };
+            if let Some(&millis) = waits.get(self.waits) {
                 self.waits += 1;
                 return Some(millis);
             }

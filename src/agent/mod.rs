@@ -67,7 +67,8 @@ impl Agent {
                 pending.effect = effect;
             }
         }
-        if let Some(millis) = self.patience.wait_for(&screen) {
+        let just_launched = self.pending.as_ref().is_none_or(Pending::was_followed_by_launch);
+        if let Some(millis) = self.patience.wait_for(&screen, just_launched) {
             return Ok(Decision::Do(Choice::new(Action::Wait { millis }, "The screen is still loading.")));
         }
         let before = self.pending.take();

@@ -56,9 +56,18 @@ fn a_form_is_filled_before_its_button_and_deleting_comes_last() {
             typed[usize::from(target.name == "secret")].clone_from(text);
         }
         let [email, secret] = &typed;
-        ("Form", format!("Button 'Delete'\nButton 'Send'\nEditText '{email}' hint=Email\nEditText '{secret}' #secret password"))
+        (
+            "Form",
+            format!(
+                "Button 'Delete'\nButton 'Send'\nEditText '{email}' hint=Email\nEditText '{secret}' #secret password"
+            ),
+        )
     });
-    let expected = ["type \"jade@example.com\" into textbox \"Email\"", "type \"${password}\" into textbox \"secret\"", "touch button \"Send\""];
+    let expected = [
+        "type \"jade@example.com\" into textbox \"Email\"",
+        "type \"${password}\" into textbox \"secret\"",
+        "touch button \"Send\"",
+    ];
     assert_eq!(actions[..3], expected);
     assert!(position(&actions, "touch button \"Delete\"") > position(&actions, "press Back"));
 }

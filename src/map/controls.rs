@@ -90,7 +90,9 @@ pub fn of(screen: &Screen) -> (u64, Vec<Control>) {
     let mut namesakes: BTreeMap<String, usize> = BTreeMap::new();
     for (index, widget) in screen.widgets.iter().enumerate() {
         // Numbers are mostly counts, dates and times: "3 new" and "4 new" are one control.
-        let name: String = widget.locator.name.chars().filter(|c| !c.is_numeric()).collect();
+        // A drop-down's name is its current choice.
+        let is_named = widget.locator.role != Role::Dropdown;
+        let name: String = widget.locator.name.chars().filter(|c| is_named && !c.is_numeric()).collect();
         let identity = format!("{:?} {} {name}", widget.locator.role, widget.locator.resource_id);
         let nth = *namesakes.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
         if nth >= namesakes_worth_trying(widget) {
@@ -154,6 +156,10 @@ fn kinds(widget: &Widget) -> Vec<Kind> {
         // In a field, a long touch only selects text.
         (in_reach && widget.can(Ability::LongTouch) && !is_field, Kind::LongTouch),
     ];
-    let scrolls = widget.scrolls.iter().filter(|_| !is_field).map(|&direction| Kind::Scroll(direction));
+    let scrolls = widget
+        .scrolls
+        .iter()
+        .filter(|_| !is_field && widget.locator.role != Role::Dropdown)
+        .map(|&direction| Kind::Scroll(direction));
     offered.into_iter().filter_map(|(able, kind)| able.then_some(kind)).chain(scrolls).collect()
 }

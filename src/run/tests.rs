@@ -78,10 +78,15 @@ fn one_action(trees: impl IntoIterator<Item = Tree>, stale_once: bool) -> Outcom
     let screen = driver.open().unwrap();
     let target = screen.widgets[0].locator.clone();
     let is_field = screen.widgets[0].field.is_some();
-    let action = if is_field { Action::SetText { target, text: "${password}".into() } } else { Action::Touch { target } };
+    let action =
+        if is_field { Action::SetText { target, text: "${password}".into() } } else { Action::Touch { target } };
     let (after, effect) = driver.perform(Choice::new(action, ""), &screen).unwrap();
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-    Outcome { calls: device.calls.split_off(1), effect, written: after.to_text() + &read("events.jsonl") + &read("logcat.txt") }
+    Outcome {
+        calls: device.calls.split_off(1),
+        effect,
+        written: after.to_text() + &read("events.jsonl") + &read("logcat.txt"),
+    }
 }
 
 fn ours(sketch: &str) -> Tree {
@@ -121,7 +126,8 @@ fn e3_from_outside_it_goes_back_and_then_relaunches() {
 #[test]
 fn an_app_that_no_longer_starts_has_its_data_cleared_and_says_so() {
     let nothing = std::iter::repeat_n(Tree::default(), 9);
-    let outcome = one_action([ours("Button 'Break'")].into_iter().chain(nothing).chain([ours("Button 'Break'")]), false);
+    let outcome =
+        one_action([ours("Button 'Break'")].into_iter().chain(nothing).chain([ours("Button 'Break'")]), false);
     assert_eq!(outcome.calls.join(" "), "tap 0 launch stop launch stop clear launch");
     assert!(outcome.written.contains("so that was cleared"));
 }

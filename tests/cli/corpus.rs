@@ -8,7 +8,8 @@ use crate::support::*;
 
 fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let all = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let wanted: Vec<_> = all.filter(|path| extensions.iter().any(|ending| path.extension() == Some(ending.as_ref()))).collect();
+    let wanted: Vec<_> =
+        all.filter(|path| extensions.iter().any(|ending| path.extension() == Some(ending.as_ref()))).collect();
     assert!(!wanted.is_empty());
     wanted
 }
@@ -22,7 +23,11 @@ fn every_saved_screen_is_read_and_each_ref_has_a_locator_of_its_own() {
         let mut locators = BTreeSet::new();
         for (index, widget) in screen["widgets"].as_array().unwrap().iter().enumerate() {
             assert_eq!(widget["ref"], format!("e{}", index + 1));
-            assert!(locators.insert(format!("{} {} {}", widget["role"], widget["name"], widget["nth"])), "{}", file.display());
+            assert!(
+                locators.insert(format!("{} {} {}", widget["role"], widget["name"], widget["nth"])),
+                "{}",
+                file.display()
+            );
             assert!(screen["text"].as_str().unwrap().contains(&format!("[e{}] ", index + 1)));
             assert!(!strings(&widget["actions"]).is_empty() && widget["name"].as_str().unwrap().chars().count() <= 100);
         }
@@ -49,11 +54,16 @@ fn inspect_apk_agrees_with_aapt() {
             _ => name.to_owned(),
         };
         let manifest = aapt(&["dump", "xmltree", path, "AndroidManifest.xml"]);
-        let name_of = |element: &str| in_full(element.split("android:name(").nth(1).unwrap().split('"').nth(1).unwrap());
+        let name_of =
+            |element: &str| in_full(element.split("android:name(").nth(1).unwrap().split('"').nth(1).unwrap());
         let declared: BTreeSet<_> = manifest.split("E: activity (").skip(1).map(name_of).collect();
         assert_eq!(app["package"], package);
         assert_eq!(app["launcher"], in_full(named("launchable-activity:")), "{path}");
-        assert_eq!(strings(&app["activities"]).into_iter().map(str::to_owned).collect::<BTreeSet<_>>(), declared, "{path}");
+        assert_eq!(
+            strings(&app["activities"]).into_iter().map(str::to_owned).collect::<BTreeSet<_>>(),
+            declared,
+            "{path}"
+        );
     }
 }
 
@@ -61,6 +71,7 @@ fn inspect_apk_agrees_with_aapt() {
 fn both_of_selendroids_deliberate_crashes_are_reported() {
     let Some(folder) = optional("DROIDAGENT_APKS", "target/corpus-apks", "selendroid") else { return };
     let summary = Run::of(folder.join("selendroid-test-app.apk"), "--max-actions 200").assert_exit(1).summary();
-    let deliberate = summary["crashes"].as_array().unwrap().iter().filter(|crash| crash["message"] == "Unhandled Exception Test!");
+    let deliberate =
+        summary["crashes"].as_array().unwrap().iter().filter(|crash| crash["message"] == "Unhandled Exception Test!");
     assert_eq!(deliberate.count(), 2);
 }

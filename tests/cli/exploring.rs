@@ -6,13 +6,17 @@ use crate::support::*;
 fn the_sample_is_covered_and_its_three_crashes_are_found() {
     let run = Run::of(SAMPLE, "");
     let summary = run.assert_exit(1).summary();
-    assert_eq!((&summary["verdict"], &summary["stopped_because"]), (&json!("crashed"), &json!("nothing was left to try")));
+    assert_eq!(
+        (&summary["verdict"], &summary["stopped_because"]),
+        (&json!("crashed"), &json!("nothing was left to try"))
+    );
     assert_eq!(strings(&summary["activities"]["reached"]).len(), 7);
     assert_eq!(summary["device"], json!({"kind": "jvm", "api": 35}));
     assert_eq!(summary["device_gaps"], json!([]));
 
     let crashes = summary["crashes"].as_array().unwrap();
-    let mut found: Vec<_> = crashes.iter().map(|crash| format!("{} {}", crash["root_cause"], crash["top_app_frame"])).collect();
+    let mut found: Vec<_> =
+        crashes.iter().map(|crash| format!("{} {}", crash["root_cause"], crash["top_app_frame"])).collect();
     found.sort();
     let expected = [
         r#""java.lang.ClassCastException" "droidagent.notes.EditorActivity.onRestoreInstanceState(EditorActivity.java:38)""#,
@@ -32,7 +36,13 @@ fn the_sample_is_covered_and_its_three_crashes_are_found() {
 
 #[test]
 fn the_same_seed_gives_the_same_actions() {
-    let actions = || Run::of(SAMPLE, "--max-actions 60").events("action").iter().map(|event| event["action"].clone()).collect::<Vec<_>>();
+    let actions = || {
+        Run::of(SAMPLE, "--max-actions 60")
+            .events("action")
+            .iter()
+            .map(|event| event["action"].clone())
+            .collect::<Vec<_>>()
+    };
     let first = actions();
     assert_eq!(first.len(), 60);
     assert_eq!(first, actions());
@@ -58,7 +68,8 @@ fn gaps_hangs_and_a_ruined_install_do_not_end_the_run_or_count_as_crashes() {
     assert_eq!(summary["stopped_because"], "nothing was left to try");
     let gaps = summary["device_gaps"].to_string();
     assert!(gaps.contains("native code cannot run") && gaps.contains("main thread hung"), "{gaps}");
-    let mut messages: Vec<_> = summary["crashes"].as_array().unwrap().iter().map(|crash| crash["message"].as_str().unwrap()).collect();
+    let mut messages: Vec<_> =
+        summary["crashes"].as_array().unwrap().iter().map(|crash| crash["message"].as_str().unwrap()).collect();
     messages.sort();
     assert_eq!(messages, ["broken for good", "on purpose", "on purpose"]);
     assert!(run.stdout.contains("so that was cleared"));
@@ -73,7 +84,10 @@ fn r1_an_app_that_cannot_start_could_not_be_tested() {
     let summary = run.assert_exit(3).summary();
     assert_eq!((&summary["verdict"], &summary["crashes"]), (&json!("could-not-test"), &json!([])));
     let said = run.stdout + &run.stderr;
-    assert!(said.contains("ClassNotFoundException: droidagent.notes.ListActivity") && said.contains("attach a phone"), "{said}");
+    assert!(
+        said.contains("ClassNotFoundException: droidagent.notes.ListActivity") && said.contains("attach a phone"),
+        "{said}"
+    );
 }
 
 #[test]

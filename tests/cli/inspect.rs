@@ -29,7 +29,8 @@ fn r5_what_does_not_count_says_why() {
 
 #[test]
 fn the_three_saved_formats_give_the_same_widget() {
-    let attributes = r#"class="android.widget.CheckBox" text="Sync" checkable="true" checked="true" bounds="[1,2][30,40]""#;
+    let attributes =
+        r#"class="android.widget.CheckBox" text="Sync" checkable="true" checked="true" bounds="[1,2][30,40]""#;
     let view = json!({"class": "android.widget.CheckBox", "text": "Sync", "checkable": true, "checked": true, "bounds": [[1, 2], [30, 40]]});
     let saved = [
         format!("<hierarchy><node {attributes}/></hierarchy>"),

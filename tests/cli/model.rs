@@ -25,7 +25,11 @@ impl Server {
                 let (status, response) = answer(number, &body);
                 seen.lock().unwrap().push(body);
                 let no_wait = tiny_http::Header::from_bytes("Retry-After", "0").unwrap();
-                let _ = request.respond(tiny_http::Response::from_string(response.to_string()).with_status_code(status).with_header(no_wait));
+                let _ = request.respond(
+                    tiny_http::Response::from_string(response.to_string())
+                        .with_status_code(status)
+                        .with_header(no_wait),
+                );
             }
         });
         Self { url, requests }
@@ -41,7 +45,10 @@ impl Server {
 }
 
 fn says(content: &Value) -> (u16, Value) {
-    (200, json!({"choices": [{"message": {"content": content.to_string()}}], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}))
+    (
+        200,
+        json!({"choices": [{"message": {"content": content.to_string()}}], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}),
+    )
 }
 
 fn obeys_schema(number: usize, request: &Value) -> (u16, Value) {
@@ -54,7 +61,12 @@ fn instance(schema: &Value, rng: &mut fastrand::Rng) -> Value {
     }
     match (schema["enum"].as_array(), schema["type"].as_str()) {
         (Some(options), _) => options[rng.usize(..options.len())].clone(),
-        (_, Some("object")) => schema["properties"].as_object().unwrap().iter().map(|(name, part)| (name.clone(), instance(part, rng))).collect(),
+        (_, Some("object")) => schema["properties"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, part)| (name.clone(), instance(part, rng)))
+            .collect(),
         (_, Some("array")) => json!(["a lesson learned"]),
         (_, Some("boolean")) => rng.bool().into(),
         _ => "${password}".into(),
@@ -73,7 +85,13 @@ fn all_four_roles_play_a_model_run() {
     let calls = summary["model"]["calls"].as_u64().unwrap();
     assert_eq!(summary["model"]["prompt_tokens"], calls * 100);
     assert_eq!(std::fs::read_dir(run.path("prompts")).unwrap().count() as u64, calls);
-    assert!(summary["tasks"].as_array().unwrap().iter().all(|task| task["by"] == "model" && task["actions"].as_u64() <= Some(13)));
+    assert!(
+        summary["tasks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|task| task["by"] == "model" && task["actions"].as_u64() <= Some(13))
+    );
     assert!(!run.events("critique").is_empty());
 
     let sent = server.all_requests();
@@ -83,7 +101,8 @@ fn all_four_roles_play_a_model_run() {
 
 #[test]
 fn with_a_model_the_default_is_hybrid_and_it_survives_the_servers_death() {
-    let server = Server::start(|number, request| if number < 12 { obeys_schema(number, request) } else { (503, json!({})) });
+    let server =
+        Server::start(|number, request| if number < 12 { obeys_schema(number, request) } else { (503, json!({})) });
     let run = server.run("");
     let summary = run.assert_exit(1).summary();
     assert_eq!((&summary["strategy"], strings(&summary["activities"]["reached"]).len()), (&json!("hybrid"), 7));
@@ -119,7 +138,9 @@ fn e6_a_model_that_repeats_itself_is_warned_and_runs_out_of_tokens() {
 #[test]
 fn m8_a_wrong_key_is_found_before_the_device_is_touched() {
     let server = Server::start(|_, _| (401, json!({"error": {"message": "bad key sk-12345"}})));
-    let run = Run::with(SAMPLE, &format!("--base-url {}", server.url), |command| _ = command.env("OPENAI_API_KEY", "sk-12345"));
+    let run = Run::with(SAMPLE, &format!("--base-url {}", server.url), |command| {
+        _ = command.env("OPENAI_API_KEY", "sk-12345")
+    });
     assert!(run.assert_exit(3).events("device_ready").is_empty());
     let said = run.stdout.clone() + &run.stderr + &run.read("events.jsonl");
     assert!(said.contains("it answered 401 (bad key") && !said.contains("sk-12345"), "{said}");

@@ -39,7 +39,8 @@ impl Endless {
     }
 
     fn jvm(&self) -> u32 {
-        let is_java = |pid: &u32| std::fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|name| name == "java\n");
+        let is_java =
+            |pid: &u32| std::fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|name| name == "java\n");
         descendants(self.child.id()).into_iter().find(is_java).unwrap()
     }
 

@@ -80,7 +80,10 @@ impl Run {
 
     pub fn events(&self, kind: &str) -> Vec<Value> {
         let all = self.read("events.jsonl");
-        all.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).filter(|event| event["event"] == kind).collect()
+        all.lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|event| event["event"] == kind)
+            .collect()
     }
 
     #[track_caller]
@@ -110,7 +113,8 @@ pub fn repack(apk: &str, to: &Path, change: impl Fn(&str, Vec<u8>) -> Option<Vec
         entry.read_to_end(&mut bytes).unwrap();
         let name = text(entry.name_raw());
         if let Some(bytes) = change(&name, bytes) {
-            copy.start_file(name, zip::write::SimpleFileOptions::default().compression_method(entry.compression())).unwrap();
+            copy.start_file(name, zip::write::SimpleFileOptions::default().compression_method(entry.compression()))
+                .unwrap();
             copy.write_all(&bytes).unwrap();
         }
     }

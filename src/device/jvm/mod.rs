@@ -161,7 +161,9 @@ impl Device for JvmDevice {
 /// Why a JVM ended: the gap that it reported, or else the end of what it printed.
 fn last_words(log: &[String]) -> String {
     match log.iter().position(|line| line.contains("E DeviceGap: GAP: ")) {
-        Some(gap) => log[gap..].iter().filter_map(|line| Some(line.split_once("DeviceGap: ")?.1)).collect::<Vec<_>>().join("\n"),
+        Some(gap) => {
+            log[gap..].iter().filter_map(|line| Some(line.split_once("DeviceGap: ")?.1)).collect::<Vec<_>>().join("\n")
+        }
         None => process::last_lines(log),
     }
 }

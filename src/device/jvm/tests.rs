@@ -21,7 +21,8 @@ impl Checks {
     fn launch() -> Self {
         let app = App::open(Path::new("tests/apps/checks.apk")).unwrap();
         let options = JvmOptions { cache_dir: Some("target/test-cache".into()), ..JvmOptions::default() };
-        let mut device = JvmDevice::start(&app, app.launcher().unwrap(), &options, &Interrupt::default(), &Quiet).unwrap();
+        let mut device =
+            JvmDevice::start(&app, app.launcher().unwrap(), &options, &Interrupt::default(), &Quiet).unwrap();
         device.launch().unwrap();
         Self(device)
     }
@@ -111,9 +112,14 @@ fn s3_s5_dialogs_menus_toasts_and_every_gesture_work() {
     assert_eq!(app.tap("Toast").screen().toasts, ["Toasted 🍞"]);
     let hold = app.widget("Hold");
     assert_eq!(app.perform(Gesture::LongTap { node: hold.node, at: hold.touch_point.unwrap() }).status(), "held");
-    assert_eq!(app.type_into("Search", "old").type_into("Search", "чай 🍵").perform(Gesture::Enter).status(), "searched чай 🍵");
+    assert_eq!(
+        app.type_into("Search", "old").type_into("Search", "чай 🍵").perform(Gesture::Enter).status(),
+        "searched чай 🍵"
+    );
 
-    for (forward, back, first) in [(Direction::Down, Direction::Up, "Row 0"), (Direction::Right, Direction::Left, "Column 0")] {
+    for (forward, back, first) in
+        [(Direction::Down, Direction::Up, "Row 0"), (Direction::Right, Direction::Left, "Column 0")]
+    {
         let lists = app.screen().widgets.into_iter().filter(|widget| widget.locator.role == Role::List);
         let node = lists.filter(|list| list.scrolls == [forward]).find_map(|list| list.node);
         assert!(!app.perform(Gesture::Scroll { node, direction: forward }).screen().to_text().contains(first));
@@ -146,7 +152,10 @@ fn c1_crashes_gaps_and_exits_are_told_apart() {
         app.relaunch();
     }
     let findings = app.tap("Failures").tap("Native call").findings();
-    assert!(matches!(&findings[..], [Finding::Gap(gap)] if gap.cause.starts_with("native code cannot run")), "{findings:?}");
+    assert!(
+        matches!(&findings[..], [Finding::Gap(gap)] if gap.cause.starts_with("native code cannot run")),
+        "{findings:?}"
+    );
     assert_eq!(app.relaunch().tap("Failures").tap("Exit").findings(), []);
     assert_eq!(app.screen().activity, None);
     assert_eq!(app.relaunch().status(), "provider started true");
@@ -186,7 +195,11 @@ fn each_kind_of_confinement_keeps_the_app_from_files_ports_and_variables() {
     for kind in kinds {
         let expected = ["Read was refused", "Delete gave false", "Connect was refused", "Variable gave null"];
         assert_eq!(escapes(kind.clone(), false), expected, "{kind:?}");
-        assert_eq!(escapes(kind.clone(), true)[..3], [expected[0], expected[1], "Connect gave true"], "{kind:?} with a network");
+        assert_eq!(
+            escapes(kind.clone(), true)[..3],
+            [expected[0], expected[1], "Connect gave true"],
+            "{kind:?} with a network"
+        );
     }
 }
 

@@ -46,6 +46,7 @@ final class FrameworkBoot {
     // Libraries such as Retrofit read this to decide whether callbacks go to the main thread.
     System.setProperty("java.vm.name", "Dalvik");
     System.setProperty("java.runtime.name", "Android Runtime");
+    System.setProperty("http.agent", "Dalvik/2.1.0 (Linux; U; Android 15)");
   }
 
   @SuppressWarnings("deprecation") // SQLiteMode is on its way out, but the shadows still read it.

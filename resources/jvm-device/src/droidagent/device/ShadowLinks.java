@@ -22,15 +22,13 @@ public final class ShadowLinks {
 
   public static CallSite staticMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
       throws ReflectiveOperationException {
-    MethodHandle shadow =
-        RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, true, isNative == 1);
+    MethodHandle shadow = findShadow(caller.lookupClass(), name, type, true, isNative == 1);
     return new ConstantCallSite((shadow == null ? real : shadow).asType(type));
   }
 
   public static CallSite instanceMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
       throws ReflectiveOperationException {
-    MethodHandle target =
-        RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, false, isNative == 1);
+    MethodHandle target = findShadow(caller.lookupClass(), name, type, false, isNative == 1);
     if (target == null) {
       target = real;
     } else if (target.type().parameterType(0) != caller.lookupClass()) {
@@ -40,5 +38,15 @@ public final class ShadowLinks {
       target = MethodHandles.filterArguments(target, 0, shadowOf.asType(conversion));
     }
     return new ConstantCallSite(target.asType(type));
+  }
+
+  /** Null if the framework's own code runs, which for a native method does nothing. */
+  private static MethodHandle findShadow(Class<?> owner, String name, MethodType type, boolean isStatic, boolean isNative)
+      throws ReflectiveOperationException {
+    MethodHandle shadow = RobolectricInternals.findShadowMethodHandle(owner, name, type, isStatic, isNative);
+    if (shadow != null || isNative) {
+      StandIns.register(owner, name);
+    }
+    return shadow == null ? null : StandIns.answeringEmptyIfUnsupported(shadow, owner, name);
   }
 }

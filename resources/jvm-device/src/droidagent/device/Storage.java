@@ -19,8 +19,9 @@ public final class Storage {
 
   static void mount(Path folder) throws IOException {
     root = folder;
-    Files.createDirectories(appData().toPath());
-    Files.createDirectories(deviceProtectedAppData().toPath());
+    for (File own : List.of(appData(), deviceProtectedAppData(), programs())) {
+      Files.createDirectories(own.toPath());
+    }
     for (String name : SHARED_FOLDERS) {
       Files.createDirectories(shared().toPath().resolve(name));
     }
@@ -42,6 +43,11 @@ public final class Storage {
 
   public static File deviceProtectedAppData() {
     return root.resolve("data_de").toFile();
+  }
+
+  /** Empty: there are no programs to run. */
+  public static File programs() {
+    return root.resolve("bin").toFile();
   }
 
   public static File shared() {

@@ -35,13 +35,14 @@ public final class ConvertApp {
     Jars.write(Path.of(args[0]), classes);
   }
 
-  /** A class that cannot be converted is left out; using it shows up as a device gap. */
+  /** A class that cannot be converted is left empty, so that using it is a device gap and not a missing class. */
   private static void convert(
       DexClassNode type, DexTranslator translator, AppRewriter rewriter, Map<String, byte[]> out) {
+    String entry = Hierarchy.internalName(type.className) + ".class";
     try {
-      out.put(Hierarchy.internalName(type.className) + ".class", rewriter.rewrite(translator.translate(type)));
+      out.put(entry, rewriter.rewrite(translator.translate(type)));
     } catch (RuntimeException | StackOverflowError failure) {
-      System.err.println("not converted: " + type.className + ": " + failure);
+      out.put(entry, new byte[0]);
     }
   }
 }

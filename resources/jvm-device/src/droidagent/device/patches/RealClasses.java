@@ -72,6 +72,7 @@ package droidagent.device.patches;
       "android.widget.TextView",
       "android.widget.Toast",
       "android.widget.ViewAnimator",
+      "android.widget.ZoomButtonsController",
       "android.window.WindowOnBackInvokedDispatcher",
       "com.android.internal.app.AlertController",
     })

@@ -55,7 +55,7 @@ public final class AppCalls {
   /** The JVM has no environment, and apps count on the variables that Android sets. */
   public static String getenv(String name) {
     return switch (name) {
-      case "PATH" -> "/system/bin";
+      case "PATH" -> Storage.programs().getPath();
       case "ANDROID_ROOT" -> "/system";
       case "ANDROID_DATA" -> "/data";
       case "EXTERNAL_STORAGE" -> Storage.shared().getPath();

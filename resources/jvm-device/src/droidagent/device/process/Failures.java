@@ -4,14 +4,25 @@ import android.os.Process;
 import android.util.Log;
 import droidagent.device.Gaps;
 import droidagent.device.Logcat;
+import droidagent.device.StandIns;
 import droidagent.device.Traces;
 import java.net.SocketException;
 import java.net.UnknownHostException;
+import java.security.NoSuchAlgorithmException;
+import java.security.NoSuchProviderException;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Logs an uncaught exception as what it is: the app's crash, or a gap in the device. */
 final class Failures {
   private static final List<String> DEVICE_PACKAGES = List.of("org.robolectric.", "droidagent.device.", "droidagent.helper.");
+
+  private static final Pattern PLATFORM_CLASS =
+      Pattern.compile("(android(?!\\.support|\\.arch)|com\\.android|com\\.google\\.android\\.maps|dalvik|javax?|libcore|org\\.apache|sun)\\.");
+
+  /** In the JVM's message for a NullPointerException. */
+  private static final Pattern NULL_FROM_CALL = Pattern.compile("the return value of \"([\\w.$]+)\\(");
 
   private Failures() {}
 
@@ -36,8 +47,19 @@ final class Failures {
     if (root instanceof UnsatisfiedLinkError) {
       return "native code cannot run";
     }
-    if (root instanceof LinkageError || root instanceof ClassNotFoundException) {
+    if (root instanceof ClassNotFoundException) {
+      // A class that is in neither the platform nor the APK is missing on a phone too.
+      return PLATFORM_CLASS.matcher(String.valueOf(root.getMessage())).lookingAt() ? "a platform class is missing" : null;
+    }
+    if (root instanceof LinkageError) {
       return "code is missing or did not convert";
+    }
+    if (root instanceof NoSuchProviderException || root instanceof NoSuchAlgorithmException) {
+      return "Android's key store and ciphers are missing";
+    }
+    Matcher nullSource = NULL_FROM_CALL.matcher(root instanceof NullPointerException ? "" + root.getMessage() : "");
+    if (nullSource.find() && StandIns.includes(nullSource.group(1))) {
+      return "a stand-in for Android gave nothing";
     }
     if (root instanceof OutOfMemoryError) {
       return "the device ran out of memory";

@@ -16,6 +16,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.robolectric.shadows.ShadowAccessibilityManager;
+import org.robolectric.shadows.ShadowClipboardManager;
+import org.robolectric.shadows.ShadowConnectivityManager;
+import org.robolectric.shadows.ShadowLocationManager;
+import org.robolectric.shadows.ShadowSensorManager;
 
 /** Clears what an ended process left in the framework, which a phone discards with its memory. */
 final class ProcessRemains {
@@ -54,7 +58,12 @@ final class ProcessRemains {
     Reflect.set(Reflect.type("android.app.ContextImpl"), "sSharedPrefsCache", null);
     Reflect.set(WindowManagerGlobal.class, "sDefaultWindowManager", null);
     Reflect.set(ResourcesManager.class, "sResourcesManager", null);
+    // These shadows keep listeners in statics, and would call the dead ones from the next process.
     ShadowAccessibilityManager.reset();
+    ShadowClipboardManager.reset();
+    ShadowConnectivityManager.reset();
+    ShadowLocationManager.reset();
+    ShadowSensorManager.reset();
     AppCalls.setDefaultUncaughtExceptionHandler(null);
     Locale.setDefault(Locale.US);
   }

@@ -68,8 +68,8 @@ public final class Pacer {
     if (waiter != null) {
       return waiter.isAsleep();
     }
-    Thread.State state = thread.getState();
-    return state != Thread.State.RUNNABLE && state != Thread.State.BLOCKED;
+    // One that waits for a lock rests too: the lock's holder may be asleep until the clock moves.
+    return thread.getState() != Thread.State.RUNNABLE;
   }
 
   private void awaitRest() {
