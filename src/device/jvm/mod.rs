@@ -137,7 +137,10 @@ impl Device for JvmDevice {
     }
 
     fn clear_data(&mut self) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "clear_data"})))
+        self.call(|link| link.command(json!({"op": "clear_data"})))?;
+        // Settings, accounts and the like live in the JVM's memory.
+        self.shut_down();
+        Ok(())
     }
 
     fn snapshot(&mut self) -> Result<Tree, DeviceError> {

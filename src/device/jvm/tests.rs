@@ -93,6 +93,11 @@ fn services_start_and_bind_and_the_clock_is_virtual() {
 }
 
 #[test]
+fn converted_code_compares_the_right_way_round() {
+    assert_eq!(Checks::launch().tap("Compare").status(), "true true false false true");
+}
+
+#[test]
 fn a_restart_keeps_the_data_and_not_the_statics() {
     let mut app = Checks::launch();
     assert_eq!(app.tap("Count").tap("Count").status(), "static 2, saved 2");

@@ -3,3 +3,4 @@
 -allowaccessmodification
 -keepattributes SourceFile,LineNumberTable
 -keepclasseswithmembers class * { native <methods>; }
+-keep class droidagent.checks.Comparisons { *; }

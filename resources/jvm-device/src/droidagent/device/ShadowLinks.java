@@ -22,16 +22,13 @@ public final class ShadowLinks {
 
   public static CallSite staticMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
       throws ReflectiveOperationException {
-    MethodHandle shadow = findShadow(caller.lookupClass(), name, type, true, isNative == 1);
-    return new ConstantCallSite((shadow == null ? real : shadow).asType(type));
+    return new ConstantCallSite(target(caller.lookupClass(), name, real, true, isNative == 1).asType(type));
   }
 
   public static CallSite instanceMethod(Lookup caller, String name, MethodType type, MethodHandle real, int isNative)
       throws ReflectiveOperationException {
-    MethodHandle target = findShadow(caller.lookupClass(), name, type, false, isNative == 1);
-    if (target == null) {
-      target = real;
-    } else if (target.type().parameterType(0) != caller.lookupClass()) {
+    MethodHandle target = target(caller.lookupClass(), name, real, false, isNative == 1);
+    if (target.type().parameterType(0) != caller.lookupClass()) {
       MethodHandle shadowOf =
           MethodHandles.lookup().findVirtual(ShadowedObject.class, "$$robo$getData", MethodType.methodType(Object.class));
       MethodType conversion = MethodType.methodType(target.type().parameterType(0), type.parameterType(0));
@@ -40,13 +37,16 @@ public final class ShadowLinks {
     return new ConstantCallSite(target.asType(type));
   }
 
-  /** Null if the framework's own code runs, which for a native method does nothing. */
-  private static MethodHandle findShadow(Class<?> owner, String name, MethodType type, boolean isStatic, boolean isNative)
+  /** The shadow's method, or else the framework's own, which for a native method does nothing. */
+  private static MethodHandle target(Class<?> owner, String name, MethodHandle real, boolean isStatic, boolean isNative)
       throws ReflectiveOperationException {
-    MethodHandle shadow = RobolectricInternals.findShadowMethodHandle(owner, name, type, isStatic, isNative);
-    if (shadow != null || isNative) {
+    MethodHandle shadow = RobolectricInternals.findShadowMethodHandle(owner, name, real.type(), isStatic, isNative);
+    if (shadow != null) {
       StandIns.register(owner, name);
+      return StandIns.answeringEmptyIfUnsupported(shadow, owner, name);
     }
-    return shadow == null ? null : StandIns.answeringEmptyIfUnsupported(shadow, owner, name);
+    // The runtime's own natives give harmless nulls all the time.
+    boolean mayReachApp = isNative && owner.getName().startsWith("android.") && !owner.getName().startsWith("android.os.");
+    return mayReachApp && !real.type().returnType().isPrimitive() ? StandIns.rememberingCalls(real, owner, name) : real;
   }
 }

@@ -1,5 +1,6 @@
 package droidagent.device;
 
+import droidagent.device.time.VirtualClock;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -11,12 +12,32 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The framework methods that run a shadow, or nothing, where a phone runs the real thing. */
 public final class StandIns {
   private static final Set<String> LINKED = ConcurrentHashMap.newKeySet();
+  private static final ThreadLocal<MissingNative> LAST_MISSING = new ThreadLocal<>();
+
+  private record MissingNative(String method, long uptime) {}
 
   private StandIns() {}
 
-  /** Whether {@code class.method} has been called and is a stand-in. */
+  /** Whether {@code class.method} has been called and runs a shadow. */
   public static boolean includes(String method) {
     return LINKED.contains(method);
+  }
+
+  /** The native method that has just given this thread a null for want of an implementation, or null. */
+  public static String recentMissingNative() {
+    MissingNative last = LAST_MISSING.get();
+    return last != null && last.uptime() == VirtualClock.uptimeMillis() ? last.method() : null;
+  }
+
+  /** The body of a native method that has no implementation, with its calls remembered. */
+  static MethodHandle rememberingCalls(MethodHandle empty, Class<?> owner, String method) throws ReflectiveOperationException {
+    MethodHandle remember =
+        MethodHandles.lookup().findStatic(StandIns.class, "remember", MethodType.methodType(void.class, String.class));
+    return MethodHandles.foldArguments(empty, remember.bindTo(owner.getName() + "." + method));
+  }
+
+  private static void remember(String method) {
+    LAST_MISSING.set(new MissingNative(method, VirtualClock.uptimeMillis()));
   }
 
   static void register(Class<?> owner, String method) {

@@ -5,6 +5,11 @@ import com.googlecode.d2j.node.DexClassNode;
 import com.googlecode.d2j.node.DexFileNode;
 import com.googlecode.d2j.node.DexMethodNode;
 import com.googlecode.dex2jar.ir.IrMethod;
+import com.googlecode.dex2jar.ir.expr.BinopExpr;
+import com.googlecode.dex2jar.ir.expr.Constant;
+import com.googlecode.dex2jar.ir.expr.Exprs;
+import com.googlecode.dex2jar.ir.expr.Value.VT;
+import com.googlecode.dex2jar.ir.stmt.Stmt;
 import com.googlecode.dex2jar.ir.ts.Transformer;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +19,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** dex2jar's translation, set up to give classes that run rather than classes that decompile well. */
 final class DexTranslator extends Dex2Asm {
+  private static final Map<VT, VT> MIRRORED = Map.of(VT.LT, VT.GT, VT.GT, VT.LT, VT.LE, VT.GE, VT.GE, VT.LE);
+
   private final DexFileNode dex;
   private final Map<String, Clz> nesting;
 
@@ -56,9 +63,31 @@ final class DexTranslator extends Dex2Asm {
       pass.transform(method);
     }
     simplify(method);
+    putConstantsOnTheRight(method);
     for (Transformer pass : List.of(T_TYPE, T_UNSSA, T_IR_2_J_REG_ASSIGN, T_TRIM_EX)) {
       pass.transform(method);
     }
+  }
+
+  /** dex2jar writes {@code 0 < x} as {@code x < 0}, so it is given {@code x > 0}. */
+  private static void putConstantsOnTheRight(IrMethod method) {
+    for (Stmt statement : method.stmts) {
+      if (statement.st == Stmt.ST.IF
+          && statement.getOp() instanceof BinopExpr test
+          && test.op1.vt == VT.CONSTANT
+          && MIRRORED.containsKey(test.vt)) {
+        // Two constants swapped would meet the same fault, so their test is settled as 0 or 1 against 0.
+        statement.setOp(
+            test.op2 instanceof Constant right
+                ? new BinopExpr(VT.NE, Exprs.nInt(holds(test.vt, (Constant) test.op1, right) ? 1 : 0), Exprs.nInt(0), test.type)
+                : new BinopExpr(MIRRORED.get(test.vt), test.op2, test.op1, test.type));
+      }
+    }
+  }
+
+  private static boolean holds(VT comparison, Constant left, Constant right) {
+    int order = Integer.compare(((Number) left.value).intValue(), ((Number) right.value).intValue());
+    return order == 0 ? comparison == VT.LE || comparison == VT.GE : order < 0 == (comparison == VT.LT || comparison == VT.LE);
   }
 
   private static void simplify(IrMethod method) {

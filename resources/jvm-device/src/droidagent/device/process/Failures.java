@@ -57,6 +57,9 @@ final class Failures {
     if (root instanceof NoSuchProviderException || root instanceof NoSuchAlgorithmException) {
       return "Android's key store and ciphers are missing";
     }
+    if (root instanceof NullPointerException && StandIns.recentMissingNative() != null) {
+      return StandIns.recentMissingNative() + " has no native code";
+    }
     Matcher nullSource = NULL_FROM_CALL.matcher(root instanceof NullPointerException ? "" + root.getMessage() : "");
     if (nullSource.find() && StandIns.includes(nullSource.group(1))) {
       return "a stand-in for Android gave nothing";

@@ -24,6 +24,7 @@ public final class Home extends Page {
     button("Start service", this::startCounter);
     button("Bind service", this::bindCounter);
     button("Sleep an hour", this::sleepAnHour);
+    button("Compare", () -> say(Comparisons.zeroAgainst(getPackageName().length())));
     button("Controls", () -> open(Controls.class));
     button("Escapes", () -> open(Escapes.class));
     button("Failures", () -> open(Failures.class));
