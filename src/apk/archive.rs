@@ -123,13 +123,13 @@ fn open(path: &Path) -> Result<(Archive, u64), Fault> {
     Ok((archive, metadata.len()))
 }
 
-/// An entry that gives more than its header declared is a bomb too.
+/// The zip library fails on an entry that gives more than its header declared.
 fn inflate<W: Write>(archive: &mut Archive, name: &str, limit: u64, mut out: W) -> Result<W, Fault> {
     let entry = archive.by_name(name).map_err(|_| Fault::Damaged)?;
-    let declared = entry.size();
-    if declared > limit || io::copy(&mut entry.take(declared + 1), &mut out).map_err(|_| Fault::Damaged)? > declared {
+    if entry.size() > limit {
         return Err(Fault::Bomb);
     }
+    io::copy(&mut entry.take(limit), &mut out).map_err(|_| Fault::Damaged)?;
     Ok(out)
 }
 

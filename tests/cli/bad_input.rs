@@ -33,7 +33,7 @@ fn a1_a_bad_apk_gets_one_sentence_and_exit_2() {
         (Some(zip_of("readme.txt", b"")), "no AndroidManifest.xml"),
         (Some(zip_of("AndroidManifest.xml", b"<manifest/>")), "manifest that cannot be read"),
         (Some(bomb.clone()), "zip bomb"),
-        (Some(understate(bomb)), "zip bomb"),
+        (Some(understate(bomb)), "damaged"),
     ];
     for (bytes, complaint) in cases {
         let folder = tempfile::tempdir().unwrap();

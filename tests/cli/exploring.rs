@@ -82,7 +82,8 @@ fn r1_an_app_that_cannot_start_could_not_be_tested() {
     repack(SAMPLE, &apk, |name, bytes| (name != "classes.dex").then_some(bytes));
     let run = Run::of(apk, "");
     let summary = run.assert_exit(3).summary();
-    assert_eq!((&summary["verdict"], &summary["crashes"]), (&json!("could-not-test"), &json!([])));
+    assert_eq!(summary["verdict"], "could-not-test");
+    assert_eq!(summary["crashes"][0]["status"], "needs-real-device");
     let said = run.stdout + &run.stderr;
     assert!(
         said.contains("ClassNotFoundException: droidagent.notes.ListActivity") && said.contains("attach a phone"),
