@@ -1,4 +1,8 @@
-//! What an agent can do.
+//! What an agent can do, and what it may not.
+
+mod deny;
+
+pub use deny::{DenyRules, Rule};
 
 use std::fmt;
 

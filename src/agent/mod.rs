@@ -119,7 +119,7 @@ impl Agent {
                 self.minds.of(task.by).observe(&situation, &action, &diff, &mut self.notes)?
             }
             Effect::Refused(why) => format!("Not done: {why}."),
-            Effect::Detour => "Another app opened, and Back returned from it.".to_owned(),
+            Effect::Detour => "It led out of bounds, and Back returned from there.".to_owned(),
             Effect::LeftApp => "The app went out of sight and was opened again.".to_owned(),
             Effect::Crashed => "The app stopped and was launched again.".to_owned(),
         };

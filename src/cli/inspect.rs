@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
-use super::{Failure, bad_input, print};
+use super::{Failure, bad_input, print, warn};
 use crate::apk::App;
+use crate::crash::{self, Crash, Finding};
 use crate::events::Verdict;
 use crate::screen::{Screen, Widget, read_saved};
+use crate::text::decode;
 
-const MAX_SCREEN_BYTES: u64 = 64 << 20;
+const MAX_SCREEN_MIB: u64 = 64;
+const MAX_LOG_MIB: u64 = 1024;
 
 #[derive(Subcommand)]
 pub enum Inspect {
@@ -18,6 +21,14 @@ pub enum Inspect {
     Apk(Input),
     /// The widgets in a uiautomator dump, an Appium page source or a DroidBot state
     Screen(Input),
+    /// The crashes in a saved logcat or a tombstone; exits 1 if there is one
+    Log {
+        #[command(flatten)]
+        input: Input,
+        /// Only this app's crashes [default: every process's]
+        #[arg(long, value_name = "NAME")]
+        package: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -34,6 +45,7 @@ pub fn inspect(what: &Inspect) -> Result<Verdict, Failure> {
             let app = App::open(&input.file).map_err(bad_input)?;
             if input.json { format!("{:#}", app_json(&app)) } else { app_text(&app) }
         }
+        Inspect::Log { input, package } => return inspect_log(input, package.as_deref()),
         Inspect::Screen(input) => {
             let screen = read_screen(&input.file)?;
             if input.json { format!("{:#}", screen_json(&screen)) } else { screen.to_text() }
@@ -41,6 +53,41 @@ pub fn inspect(what: &Inspect) -> Result<Verdict, Failure> {
     };
     print(&text);
     Ok(Verdict::Clean)
+}
+
+fn inspect_log(input: &Input, package: Option<&str>) -> Result<Verdict, Failure> {
+    let path = &input.file;
+    let log = read_file(path, MAX_LOG_MIB).map(|bytes| decode(&bytes)).and_then(|log| match log.trim() {
+        // Passing a job whose logcat never ran would be a false green.
+        "" => Err("it is empty".to_owned()),
+        _ => Ok(log),
+    });
+    let log = log.map_err(|why| {
+        bad_input(format!("{} cannot be read as a log: {why}; save one with `adb logcat -d`", path.display()))
+    })?;
+    let findings = crash::scan(log.lines(), package).into_iter();
+    let all = findings.filter_map(|finding| if let Finding::Crash(crash) = finding { Some(crash) } else { None });
+    let (crashes, others): (Vec<_>, Vec<_>) =
+        all.partition(|crash| package.is_none_or(|wanted| wanted == crash.package));
+    let describe = |crash: &Crash| {
+        let owner = if crash.package.is_empty() { "a process that the log does not name" } else { &crash.package };
+        format!("{} in {owner}: {}", crash.id, crash.headline())
+    };
+    others.iter().for_each(|crash| warn(&format!("Not counted: {}", describe(crash))));
+    print(&match (input.json, crashes.is_empty()) {
+        (true, _) => format!("{:#}", json!({"crashes": crashes})),
+        (false, true) => "No crash".to_owned(),
+        (false, false) => crashes.iter().map(describe).collect::<Vec<_>>().join("\n"),
+    });
+    Ok(if crashes.is_empty() { Verdict::Clean } else { Verdict::Crashed })
+}
+
+fn read_file(path: &Path, max_mib: u64) -> Result<Vec<u8>, String> {
+    let file = path.metadata().map_err(|error| error.to_string())?;
+    if !file.is_file() || file.len() > max_mib << 20 {
+        return Err(format!("it is not a file of at most {max_mib} MiB"));
+    }
+    std::fs::read(path).map_err(|error| error.to_string())
 }
 
 fn app_json(app: &App) -> Value {
@@ -94,11 +141,7 @@ fn read_screen(path: &Path) -> Result<Screen, Failure> {
             path.display()
         ))
     };
-    let file = path.metadata().map_err(|error| refuse(&error))?;
-    if !file.is_file() || file.len() > MAX_SCREEN_BYTES {
-        return Err(refuse(&"it is not a file of at most 64 MiB"));
-    }
-    let bytes = std::fs::read(path).map_err(|error| refuse(&error))?;
+    let bytes = read_file(path, MAX_SCREEN_MIB).map_err(|why| refuse(&why))?;
     Ok(Screen::new(&read_saved(&bytes).map_err(|error| refuse(&error))?))
 }
 

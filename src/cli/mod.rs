@@ -30,7 +30,7 @@ enum Command {
 
 const EXIT_CODES: &str = "Exit codes: 0 no crash, 1 the app crashed, 2 bad usage or input, 3 could not test";
 
-/// A command that ended with nothing to report. The message names the next step.
+/// A command that could not do its work. The message names the next step.
 enum Failure {
     BadInput(String),
     CouldNotTest(String),
@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
         Command::Inspect(what) => inspect::inspect(&what),
     };
     if let Err(Failure::BadInput(message) | Failure::CouldNotTest(message)) = &result {
-        let _ = writeln!(std::io::stderr(), "{} {message}", console::style("error:").red().bold().for_stderr());
+        warn(&format!("{} {message}", console::style("error:").red().bold().for_stderr()));
     }
     ExitCode::from(match result {
         Ok(Verdict::Clean) => 0,
@@ -55,6 +55,10 @@ pub fn main() -> ExitCode {
 
 fn bad_input(error: impl std::fmt::Display) -> Failure {
     Failure::BadInput(error.to_string())
+}
+
+fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
 }
 
 /// A reader that has gone, as `head` does, is not an error.

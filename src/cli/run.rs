@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Failure, bad_input, print};
+use crate::action::{DenyRules, Rule};
 use crate::agent::Strategy;
 use crate::apk::App;
 use crate::device::jvm::JvmOptions;
@@ -48,6 +49,13 @@ pub struct RunArgs {
     /// Who chooses the actions [default: hybrid with a model, otherwise rules]
     #[arg(long, value_enum)]
     strategy: Option<Strategy>,
+
+    /// Never act on this: TEXT, text:TEXT, id:ID, activity:NAME or pattern:REGEX; repeatable
+    #[arg(long, value_name = "RULE", help_heading = "Doing no harm")]
+    deny: Vec<Rule>,
+    /// Allow signing out, paying, calling, messaging, posting and the like
+    #[arg(long, help_heading = "Doing no harm")]
+    no_default_deny: bool,
 
     /// Stop exploring after this long
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration, help_heading = "Limits")]
@@ -109,7 +117,10 @@ pub fn run(arguments: &RunArgs) -> Result<Verdict, Failure> {
     let written = report::write_files(recorder.state(), recorder.folder());
     print(&report::closing_summary(recorder.state(), recorder.folder()));
     logged.and(written).map_err(|error| Failure::CouldNotTest(RunError::Folder(error).to_string()))?;
-    Ok(recorder.state().verdict())
+    match recorder.state().verdict() {
+        Verdict::CouldNotTest => Err(Failure::CouldNotTest(recorder.state().stopped_because.clone())),
+        verdict => Ok(verdict),
+    }
 }
 
 impl RunArgs {
@@ -130,6 +141,7 @@ impl RunArgs {
         Ok(Settings {
             launcher: launcher.map_err(bad_input)?.to_owned(),
             persona: Persona::load(&self.persona).map_err(bad_input)?,
+            deny: self.deny_rules(&app)?,
             strategy,
             // Small enough to type, and for any JSON reader to keep exact.
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
@@ -146,6 +158,23 @@ impl RunArgs {
                 unconfined: self.unconfined,
             },
             app,
+        })
+    }
+
+    fn deny_rules(&self, app: &App) -> Result<DenyRules, Failure> {
+        let is_unknown = |rule: &&Rule| {
+            rule.is_about_activities() && !app.activities.iter().any(|activity| rule.denies_activity(&activity.name))
+        };
+        if let Some(rule) = self.deny.iter().find(is_unknown) {
+            return Err(bad_input(format!(
+                "--deny {} names no activity of the app; `droidagent inspect apk` lists them",
+                rule.source
+            )));
+        }
+        Ok(DenyRules {
+            user: self.deny.clone(),
+            built_in: !self.no_default_deny,
+            has_network: self.app_network || self.unconfined,
         })
     }
 
@@ -242,6 +271,7 @@ fn opening_lines(arguments: &RunArgs, settings: &Settings) -> String {
 
 fn start_of(arguments: &RunArgs, settings: &Settings, folder: &Path) -> Start {
     let app = &settings.app;
+    let deny: Vec<_> = arguments.deny.iter().map(|rule| rule.source.clone()).collect();
     Start {
         format: events::FORMAT,
         droidagent: env!("CARGO_PKG_VERSION").to_owned(),
@@ -256,6 +286,8 @@ fn start_of(arguments: &RunArgs, settings: &Settings, folder: &Path) -> Start {
             "out": folder.to_string_lossy(),
             "seed": settings.seed,
             "strategy": settings.strategy,
+            "deny": deny,
+            "no_default_deny": arguments.no_default_deny,
             "max_time": humantime::format_duration(arguments.max_time).to_string(),
             "max_actions": arguments.max_actions,
             "max_tokens": arguments.max_tokens,
@@ -271,5 +303,6 @@ fn start_of(arguments: &RunArgs, settings: &Settings, folder: &Path) -> Start {
         version: app.version.clone(),
         counted: app.counted(),
         excluded: app.excluded(),
+        deny,
     }
 }

@@ -19,7 +19,18 @@ pub fn of_java(root_cause: &str, frames: &[&str], is_apps: impl Fn(&&str) -> boo
         written().filter(&is_apps).take(APP_FRAMES).map(method).collect()
     };
     let place = if place.is_empty() { written().take(FOREIGN_FRAMES).map(method).collect() } else { place };
-    short_id(stable_hash(["java", root_cause].into_iter().chain(place.iter().map(String::as_str))))
+    of("java", root_cause, place)
+}
+
+/// React Native's Java frames are the same for every JavaScript error, which its message holds as `name@line:column`.
+pub fn of_javascript(lines: &[&str]) -> String {
+    let message: String = lines.iter().take(1).flat_map(|line| line.chars()).filter(|c| !c.is_ascii_digit()).collect();
+    let functions = lines.iter().skip(1).filter_map(|line| Some(line.trim().split_once('@')?.0.to_owned()));
+    of("javascript", &message, functions.take(FOREIGN_FRAMES))
+}
+
+pub fn of(kind: &str, what: &str, place: impl IntoIterator<Item = String>) -> String {
+    short_id(stable_hash([kind.to_owned(), what.to_owned()].into_iter().chain(place)))
 }
 
 /// Bridges that the compiler adds, whose names depend on its version and settings.

@@ -23,6 +23,7 @@ const NOT_THE_APP: &[&str] = &[
     "com.google.gson.",
     "com.google.firebase.",
     "com.squareup.",
+    "com.facebook.react.",
     "okhttp3.",
     "okio.",
     "retrofit2.",
@@ -46,26 +47,24 @@ struct Link<'a> {
 }
 
 pub fn parse(package: &str, lines: &[&str]) -> Crash {
+    // Empty when a cause is an UnknownHostException, for which Android logs no trace at all.
     let chain = chain(lines);
-    // Android logs no trace at all when a cause is an UnknownHostException.
-    let unknown = Link { class: "unknown", ..Link::default() };
-    let (outermost, root) = (chain.first().unwrap_or(&unknown), chain.last().unwrap_or(&unknown));
+    let root = chain.last();
     let own = format!("{package}.");
     let is_apps = |frame: &&str| frame.starts_with(&own) || !NOT_THE_APP.iter().any(|prefix| frame.starts_with(prefix));
     let innermost_first: Vec<_> = chain.iter().rev().flat_map(|link| link.frames.iter().copied()).collect();
+    let root_class = root.map_or("", |root| root.class);
+    let tidy = |text: &str| one_line(text, 300);
     Crash {
-        id: fingerprint::of_java(root.class, &innermost_first, is_apps),
-        kind: Kind::Java,
-        package: package.to_owned(),
-        exception: one_line(outermost.class, 300),
-        root_cause: one_line(root.class, 300),
-        message: one_line(root.message, 300),
-        top_app_frame: chain
-            .iter()
-            .flat_map(|link| link.frames.iter().copied())
-            .find(is_apps)
-            .map(|frame| one_line(frame, 300)),
-        trace: lines.join("\n"),
+        id: match root_class.ends_with(".JavascriptException") {
+            true => fingerprint::of_javascript(lines),
+            false => fingerprint::of_java(root_class, &innermost_first, is_apps),
+        },
+        exception: chain.first().map(|outermost| tidy(outermost.class)),
+        root_cause: root.map(|root| tidy(root.class)),
+        message: root.map(|root| tidy(root.message)).unwrap_or_default(),
+        top_app_frame: chain.iter().flat_map(|link| link.frames.iter().copied()).find(is_apps).map(tidy),
+        ..Crash::blank(Kind::Java, package, lines)
     }
 }
 

@@ -1,31 +1,32 @@
-//! Log lines turned into the app's crashes and the device's gaps.
+//! Log lines turned into crashes and the device's gaps.
 
 mod fingerprint;
 mod java;
 mod logcat;
+mod records;
+mod signals;
 
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
-use logcat::Line;
-
-const CRASH_TAG: &str = "AndroidRuntime";
-const GAP_TAG: &str = "DeviceGap";
+use self::records::{Opening, Record};
+use crate::text::one_line;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Crash {
     /// The fingerprint: the same for every occurrence of one bug.
     pub id: String,
     pub kind: Kind,
+    /// Empty if the log does not say whose process it was.
     pub package: String,
-    /// The outermost exception's class.
-    pub exception: String,
+    /// The outermost exception's class, or the signal.
+    pub exception: Option<String>,
     /// The innermost exception's class.
-    pub root_cause: String,
-    /// The innermost exception's message.
+    pub root_cause: Option<String>,
     pub message: String,
+    /// For a native crash, a library.
     pub top_app_frame: Option<String>,
     pub trace: String,
 }
@@ -34,6 +35,9 @@ pub struct Crash {
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Java,
+    Native,
+    Anr,
+    Flutter,
 }
 
 /// Something that the JVM device lacks and a phone has. It is never the app's fault.
@@ -51,43 +55,75 @@ pub enum Finding {
     Gap(Gap),
 }
 
-/// The lines of one report. Other processes' lines can come between them.
-struct Record<'a> {
-    first: Line<'a>,
-    rest: Vec<&'a str>,
+/// Every process's crashes, in order. `package` is the app of interest, which a report that names no
+/// process is given to if its frames do. A report must not be split between two calls.
+pub fn scan<'a>(lines: impl IntoIterator<Item = &'a str>, package: Option<&str>) -> Vec<Finding> {
+    let records = records::gather(logcat::parse(lines));
+    let fuller_reports: std::collections::BTreeSet<_> = records.iter().filter_map(Record::death).collect();
+    let distinct = records.iter().filter(|record| record.echo().is_none_or(|death| !fuller_reports.contains(&death)));
+    distinct.map(|record| record.finding(package)).collect()
 }
 
-/// What the lines say about this package, in order. A report must not be split between two calls.
-pub fn scan<'a>(lines: impl IntoIterator<Item = &'a str>, package: &str) -> Vec<Finding> {
-    let mut records: Vec<Record> = Vec::new();
-    for line in lines.into_iter().filter_map(Line::parse) {
-        let opens = match line.tag {
-            CRASH_TAG if line.is_error() => line.message.starts_with("FATAL EXCEPTION"),
-            GAP_TAG => line.message.starts_with("GAP: "),
-            _ => continue,
-        };
-        if opens {
-            records.push(Record { first: line, rest: Vec::new() });
-        } else if let Some(record) = records.iter_mut().rfind(|record| record.first.same_source(&line)) {
-            record.rest.push(line.message);
+impl Crash {
+    /// What was thrown, and where, in one line.
+    pub fn headline(&self) -> String {
+        let what = self.root_cause.as_ref().or(self.exception.as_ref());
+        let what = what.map_or(if self.kind == Kind::Anr { "Not responding" } else { "Crash" }, |name| {
+            crate::text::simple_name(name)
+        });
+        self.top_app_frame.as_ref().map_or(what.to_owned(), |frame| format!("{what} at {frame}"))
+    }
+
+    fn blank(kind: Kind, package: &str, lines: &[&str]) -> Self {
+        let (id, exception, root_cause, message, top_app_frame) = Default::default();
+        Self {
+            id,
+            kind,
+            package: one_line(package, 300),
+            exception,
+            root_cause,
+            message,
+            top_app_frame,
+            trace: lines.join("\n"),
         }
     }
-    records.iter().filter_map(|record| record.finding(package)).collect()
 }
 
-impl Record<'_> {
-    fn finding(&self, package: &str) -> Option<Finding> {
-        if let Some(cause) = self.first.message.strip_prefix("GAP: ") {
-            let trace = (!self.rest.is_empty()).then(|| self.rest.join("\n"));
-            return Some(Finding::Gap(Gap { cause: crate::text::one_line(cause, 300), trace }));
-        }
-        let (header, trace) = self.rest.split_first()?;
-        let process = header.strip_prefix("Process: ")?.split(',').next()?;
-        is_process_of(process, package).then(|| Finding::Crash(java::parse(package, trace)))
+impl<'a> Record<'a> {
+    /// For the system's full report of a death: whether it is a Java one, and the pid.
+    fn death(&self) -> Option<(bool, &'a str)> {
+        matches!(self.opening, Opening::Fatal | Opening::Tombstone)
+            .then_some((self.opening == Opening::Fatal, self.pid))
     }
-}
 
-/// A bare prefix test would also take `package.debug`, which is another app.
-fn is_process_of(process: &str, package: &str) -> bool {
-    process.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
+    /// The same, for a report that only matters when the full one is missing.
+    fn echo(&self) -> Option<(bool, &'a str)> {
+        matches!(self.opening, Opening::Reporter | Opening::Signal)
+            .then_some((self.opening == Opening::Reporter, self.pid))
+    }
+
+    fn finding(&self, of_interest: Option<&str>) -> Finding {
+        let in_frames =
+            |package: &&str| self.lines.iter().any(|line| line.trim_start().starts_with(&format!("at {package}.")));
+        // An app's other processes are called `package:name`.
+        let named = self.process.split(':').next().filter(|name| !name.is_empty());
+        let package = named.or(of_interest.filter(in_frames)).unwrap_or_default();
+        Finding::Crash(match self.opening {
+            Opening::Fatal | Opening::Reporter => {
+                let is_heading = |line: &str| {
+                    ["FATAL EXCEPTION", "Process: ", "ACRA caught", "App has crashed"]
+                        .iter()
+                        .any(|start| line.trim_start().starts_with(start))
+                };
+                java::parse(package, &self.lines[self.lines.iter().take_while(|line| is_heading(line)).count()..])
+            }
+            Opening::Tombstone | Opening::Signal => signals::native(package, &self.lines),
+            Opening::Anr => signals::anr(package, &self.lines),
+            Opening::Flutter => signals::flutter(package, &self.lines),
+            Opening::Gap => {
+                let cause = one_line(self.lines[0].trim_start().trim_start_matches("GAP: "), 300);
+                return Finding::Gap(Gap { cause, trace: (self.lines.len() > 1).then(|| self.lines[1..].join("\n")) });
+            }
+        })
+    }
 }

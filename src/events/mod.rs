@@ -61,6 +61,10 @@ pub enum Event {
         reason: String,
         screen: String,
     },
+    /// A deny rule's first match.
+    RuleMatched {
+        rule: String,
+    },
     /// The last action was not carried out.
     Refused {
         why: String,
@@ -107,6 +111,8 @@ pub struct Start {
     pub version: Option<String>,
     pub counted: Vec<String>,
     pub excluded: Vec<Excluded>,
+    /// The user's own rules.
+    pub deny: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

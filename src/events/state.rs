@@ -23,6 +23,7 @@ pub struct RunState {
     pub gaps: Vec<GapRecord>,
     pub usage: BTreeMap<Role, Usage>,
     pub notices: Vec<String>,
+    pub rules_matched: BTreeSet<String>,
     pub stopped_because: String,
     pub ready_ms: Option<u64>,
     pub elapsed_ms: u64,
@@ -92,6 +93,7 @@ impl RunState {
                     task.actions += 1;
                 }
             }
+            Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule.clone()),
             Event::Refused { .. } => _ = self.since_launch.pop(),
             Event::TaskEnded { outcome, .. } => {
                 if let Some(task) = self.open_task() {
@@ -120,6 +122,11 @@ impl RunState {
             false if self.could_not_test => Verdict::CouldNotTest,
             false => Verdict::Clean,
         }
+    }
+
+    /// The user's deny rules that never matched, which may be misspelt.
+    pub fn rules_unmatched(&self) -> Vec<&str> {
+        self.start.deny.iter().filter(|rule| !self.rules_matched.contains(*rule)).map(String::as_str).collect()
     }
 
     pub fn total_usage(&self) -> Usage {

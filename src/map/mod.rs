@@ -64,7 +64,7 @@ pub struct Record {
     /// Tries that showed nothing new, since the last one that found a screen.
     pub barren: u32,
     pub since_new_screen: u32,
-    /// It crashed the app, or sent the agent in circles.
+    /// It crashed the app, led astray, or sent the agent in circles.
     pub withdrawn: bool,
     leads_to: Option<ViewId>,
     /// How often it led somewhere other than the time before.
@@ -77,7 +77,7 @@ pub enum Effect {
     Done,
     /// It was not carried out.
     Refused(String),
-    /// It opened another app, from which Back returned.
+    /// It opened another app or a denied activity, from which Back returned.
     Detour,
     /// The app went out of sight and was launched again.
     LeftApp,
@@ -126,7 +126,7 @@ impl Map {
             record.surprises += u32::from(record.leads_to.is_some() && record.leads_to != destination);
             record.leads_to = destination;
             record.tries += 1;
-            record.withdrawn |= *effect == Effect::Crashed && id != control.family;
+            record.withdrawn |= matches!(effect, Effect::Crashed | Effect::Detour) && id != control.family;
             // Passing through on a route says nothing about what else is to be found.
             if novelty == Novelty::NewScreen {
                 (record.barren, record.since_new_screen) = (0, 0);

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use console::style;
 
-use super::headline;
 use crate::events::{CrashRecord, RunState, Verdict};
 use crate::text::{count, one_line, simple_name};
 
@@ -36,7 +35,7 @@ fn verdict(state: &RunState) -> String {
 
 fn crash(number: usize, record: &CrashRecord, folder: &Path) -> String {
     let note = if record.needs_real_device { " (needs a real device)" } else { "" };
-    let mut lines = vec![format!("{number}. {}{note}", style(headline(record)).bold())];
+    let mut lines = vec![format!("{number}. {}{note}", style(record.crash.headline()).bold())];
     if !record.crash.message.is_empty() {
         lines.push(one_line(&record.crash.message, 160));
     }
@@ -72,13 +71,22 @@ fn figures(state: &RunState, folder: &Path) -> String {
             (count(state.screens.len(), "screen", "screens"), count(state.actions as usize, "action", "actions"));
         rows.push(("Explored", format!("{screens} with {actions} in {seconds:.0} s (seed {})", state.start.seed)));
     }
+    if !state.rules_matched.is_empty() {
+        rows.push(("Kept off", state.rules_matched.iter().map(String::as_str).collect::<Vec<_>>().join("; ")));
+    }
+    if state.actions > 0 && !state.rules_unmatched().is_empty() {
+        rows.push(("Warning", format!("these --deny rules never matched: {}", state.rules_unmatched().join("; "))));
+    }
     let usage = state.total_usage();
     if usage.calls > 0 {
         let tokens = usage.prompt_tokens.saturating_add(usage.completion_tokens);
         rows.push(("Model", format!("{}, {tokens} tokens", count(usage.calls as usize, "call", "calls"))));
     }
     rows.extend(state.notices.iter().map(|notice| ("Note", notice.clone())));
-    rows.push(("Stopped", state.stopped_because.clone()));
+    // Otherwise the reason, with any trace, follows as an error.
+    if state.verdict() != Verdict::CouldNotTest {
+        rows.push(("Stopped", state.stopped_because.lines().next().unwrap_or_default().to_owned()));
+    }
     rows.push(("Results", folder.display().to_string()));
     let row = |(heading, text): (&str, String)| format!("{} {text}", style(format!("{heading:<10}")).bold());
     rows.into_iter().map(row).collect::<Vec<_>>().join("\n")

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::headline;
 use crate::device::Progress;
 use crate::events::{Event, RunState};
 use crate::text::{count, one_line, simple_name};
@@ -50,7 +49,7 @@ impl Live {
                 if let Some(record) =
                     state.crashes.last().filter(|record| record.hits == 1 && record.crash.id == crash.id)
                 {
-                    self.say(&format!("  {}   {}", style("crash").red().bold().for_stderr(), headline(record)));
+                    self.say(&format!("  {}   {}", style("crash").red().bold().for_stderr(), record.crash.headline()));
                 }
             }
             Event::DeviceGap(gap) if state.gaps.last().is_some_and(|record| record.hits == 1 && record.gap == *gap) => {

@@ -11,8 +11,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use crate::events::{CrashRecord, RunState};
-use crate::text::simple_name;
+use crate::events::RunState;
 
 /// Writes `summary.json` and each crash's folder.
 pub fn write_files(state: &RunState, folder: &Path) -> io::Result<()> {
@@ -28,10 +27,4 @@ pub fn write_files(state: &RunState, folder: &Path) -> io::Result<()> {
         fs::write(crash_folder.join("steps.txt"), format!("Launch the app.\n{}", steps.collect::<String>()))?;
     }
     Ok(())
-}
-
-/// A crash in one line: what was thrown, and where.
-fn headline(record: &CrashRecord) -> String {
-    let what = simple_name(&record.crash.root_cause);
-    record.crash.top_app_frame.as_ref().map_or(what.to_owned(), |frame| format!("{what} at {frame}"))
 }

@@ -28,6 +28,7 @@ pub fn of(state: &RunState) -> Value {
         "activities": {"counted": start.counted, "reached": state.reached, "launched": [], "excluded": start.excluded},
         "crashes": state.crashes.iter().map(crash).collect::<Vec<_>>(),
         "device_gaps": gaps.collect::<Vec<_>>(),
+        "deny": {"matched": state.rules_matched, "never_matched": state.rules_unmatched()},
         "notices": state.notices,
         "model": model,
         "tasks": state.tasks,

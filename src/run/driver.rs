@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Recorder, RunError};
-use crate::action::Action;
+use crate::action::{Action, DenyRules};
 use crate::agent::Choice;
 use crate::crash::{self, Finding, Gap};
 use crate::device::{Device, DeviceError, Gesture};
@@ -23,6 +23,7 @@ pub struct Driver<'a> {
     pub recorder: &'a mut Recorder,
     package: &'a str,
     secrets: Secrets,
+    deny: &'a DenyRules,
     activities_seen: BTreeSet<String>,
     has_shown_a_screen: bool,
     /// What ended the app's process since the last launch, with its trace.
@@ -32,17 +33,25 @@ pub struct Driver<'a> {
 /// What is in front.
 enum Front {
     App(Screen),
-    OtherApp,
+    /// Another app, or an activity that is denied.
+    Elsewhere,
     Nothing,
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(device: &'a mut dyn Device, recorder: &'a mut Recorder, package: &'a str, secrets: Secrets) -> Self {
+    pub fn new(
+        device: &'a mut dyn Device,
+        recorder: &'a mut Recorder,
+        package: &'a str,
+        secrets: Secrets,
+        deny: &'a DenyRules,
+    ) -> Self {
         Self {
             device,
             recorder,
             package,
             secrets,
+            deny,
             activities_seen: BTreeSet::new(),
             has_shown_a_screen: false,
             death: None,
@@ -70,10 +79,10 @@ impl<'a> Driver<'a> {
             match self.look()? {
                 Front::App(screen) if left => return Ok((screen, Effect::Detour)),
                 Front::App(screen) => return Ok((screen, refusal.map_or(Effect::Done, Effect::Refused))),
-                Front::OtherApp if backs < BACKS_FROM_OUTSIDE => {
+                Front::Elsewhere if backs < BACKS_FROM_OUTSIDE => {
                     _ = self.on_device(|device| device.perform(&Gesture::Back))?
                 }
-                Front::OtherApp | Front::Nothing => break,
+                Front::Elsewhere | Front::Nothing => break,
             }
             left = true;
         }
@@ -83,10 +92,11 @@ impl<'a> Driver<'a> {
 
     /// Returns why the action was not carried out, if it was not.
     fn attempt(&mut self, action: &Action, screen: &Screen) -> Result<Option<String>, RunError> {
+        let mut screen = screen.clone();
         let mut widget = action.target().and_then(|(target, _)| screen.locate(target)).cloned();
         // First the node as it was read, which the helper checks; then once more, found on a fresh reading.
         for _ in 0..2 {
-            let Some(gesture) = self.gesture(action, widget.as_ref()) else { break };
+            let Some(gesture) = self.gesture(action, widget.as_ref(), &screen) else { break };
             match self.device.perform(&gesture) {
                 Err(DeviceError::Stale) => {}
                 Err(DeviceError::Declined(why)) => return Ok(Some(why)),
@@ -94,15 +104,16 @@ impl<'a> Driver<'a> {
             }
             let Front::App(fresh) = self.look()? else { break };
             widget = widget.and_then(|earlier| fresh.find_again(&earlier).cloned());
+            screen = fresh;
         }
         Ok(Some("its target is no longer on the screen".to_owned()))
     }
 
     /// None if the action needs a widget that is not there, or that cannot take it.
-    fn gesture(&self, action: &Action, widget: Option<&Widget>) -> Option<Gesture> {
+    fn gesture(&self, action: &Action, widget: Option<&Widget>, screen: &Screen) -> Option<Gesture> {
         let widget = widget.filter(|widget| action.target().is_some_and(|(_, ability)| widget.can(ability)));
         let node = widget.and_then(|widget| widget.node);
-        let at = widget.map(|widget| widget.touch_point.unwrap_or(widget.bounds.centre()));
+        let at = widget.and_then(|widget| screen.aim(widget));
         Some(match action {
             Action::Touch { .. } => Gesture::Tap { node, at: at? },
             Action::LongTouch { .. } => Gesture::LongTap { node, at: at? },
@@ -167,15 +178,35 @@ impl<'a> Driver<'a> {
         match tree.front_package() {
             _ if self.death.is_some() => Ok(Front::Nothing),
             None => Ok(Front::Nothing),
-            Some(package) if package != self.package => Ok(Front::OtherApp),
+            Some(package) if package != self.package => Ok(Front::Elsewhere),
             Some(_) => {
-                let screen = Screen::new(&tree);
+                let mut screen = Screen::new(&tree);
                 self.has_shown_a_screen = true;
+                if !self.apply_deny_rules(&mut screen)? {
+                    return Ok(Front::Elsewhere);
+                }
                 self.record_if_new(&screen)?;
                 // Drawing for the screenshot runs the app's code too.
                 Ok(if self.death.is_some() { Front::Nothing } else { Front::App(screen) })
             }
         }
+    }
+
+    /// Takes the denied widgets off the screen. False if its whole activity is denied.
+    fn apply_deny_rules(&mut self, screen: &mut Screen) -> Result<bool, RunError> {
+        let against_activity = screen.activity.as_deref().and_then(|activity| self.deny.against_activity(activity));
+        let mut matched: Vec<_> = against_activity.into_iter().map(str::to_owned).collect();
+        screen.forbid(|widget| {
+            let before = matched.len();
+            matched.extend(self.deny.against(widget));
+            matched.len() > before
+        });
+        for rule in matched {
+            if !self.recorder.state().rules_matched.contains(&rule) {
+                self.recorder.emit(Event::RuleMatched { rule })?;
+            }
+        }
+        Ok(against_activity.is_none())
     }
 
     fn record_if_new(&mut self, screen: &Screen) -> Result<(), RunError> {
@@ -202,7 +233,7 @@ impl<'a> Driver<'a> {
         let mut lines = self.device.drain_log();
         lines.iter_mut().for_each(|line| self.secrets.redact(line));
         self.recorder.append_logcat(&lines)?;
-        for finding in crash::scan(lines.iter().map(String::as_str), self.package) {
+        for finding in crash::scan(lines.iter().map(String::as_str), Some(self.package)) {
             self.record(finding)?;
         }
         match result {
@@ -222,6 +253,7 @@ impl<'a> Driver<'a> {
 
     fn record(&mut self, finding: Finding) -> Result<(), RunError> {
         let event = match finding {
+            Finding::Crash(crash) if crash.package != self.package => return Ok(()),
             Finding::Crash(crash) => {
                 self.death = Some(crash.trace.clone());
                 // An app that dies before its first screen has more likely met the stand-in than a bug of its own.

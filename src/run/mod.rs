@@ -12,6 +12,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use self::driver::Driver;
+use crate::action::DenyRules;
 use crate::agent::{Agent, Decision, Minds, Strategy};
 use crate::apk::App;
 use crate::device::jvm::{JvmDevice, JvmOptions};
@@ -27,6 +28,7 @@ pub struct Settings {
     pub app: App,
     pub launcher: String,
     pub persona: Persona,
+    pub deny: DenyRules,
     pub strategy: Strategy,
     pub seed: u64,
     pub limits: Limits,
@@ -85,7 +87,8 @@ fn explore(
         client.set_deadline(deadline);
     }
     let mut agent = Agent::new(Minds::new(settings.strategy, settings.seed, &settings.persona, &settings.app, client));
-    let mut driver = Driver::new(device, recorder, &settings.app.package, Secrets::of(&settings.persona));
+    let mut driver =
+        Driver::new(device, recorder, &settings.app.package, Secrets::of(&settings.persona), &settings.deny);
     let ending = take_turns(&mut agent, &mut driver, &settings.limits, deadline);
     agent.abandon_task("The run ended.");
     recorder.note_all(agent.take_notes())?;

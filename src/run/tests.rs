@@ -74,7 +74,9 @@ fn one_action(trees: impl IntoIterator<Item = Tree>, stale_once: bool) -> Outcom
     let folder = tempfile::tempdir().unwrap();
     let mut recorder = Recorder::create(folder.path()).unwrap();
     let mut device = Scripted { trees: trees.into_iter().collect(), stale_once, ..Scripted::default() };
-    let mut driver = Driver::new(&mut device, &mut recorder, "app", Secrets::of(&Persona::load("jade").unwrap()));
+    let deny = DenyRules { user: vec!["activity:Vault".parse().unwrap()], ..DenyRules::default() };
+    let mut driver =
+        Driver::new(&mut device, &mut recorder, "app", Secrets::of(&Persona::load("jade").unwrap()), &deny);
     let screen = driver.open().unwrap();
     let target = screen.widgets[0].locator.clone();
     let is_field = screen.widgets[0].field.is_some();
@@ -121,6 +123,13 @@ fn e3_from_outside_it_goes_back_and_then_relaunches() {
     assert_eq!((outcome.calls.join(" "), outcome.effect), ("tap 0 Back".to_owned(), Effect::Detour));
     let outcome = one_action([home(), browser(), browser(), browser(), home()], false);
     assert_eq!((outcome.calls.join(" "), outcome.effect), ("tap 0 Back Back launch".to_owned(), Effect::LeftApp));
+}
+
+#[test]
+fn e2_a_denied_activity_is_left_at_once() {
+    let home = || ours("Button 'Open'");
+    let outcome = one_action([home(), tree("Vault", "Button 'Burn'"), home()], false);
+    assert_eq!((outcome.calls.join(" "), outcome.effect), ("tap 0 Back".to_owned(), Effect::Detour));
 }
 
 #[test]

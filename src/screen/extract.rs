@@ -31,6 +31,7 @@ impl Screen {
             activity,
             widgets: Vec::new(),
             lines: Vec::new(),
+            forbidden_areas: Vec::new(),
             toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_TEXT)).collect(),
             shows_progress: false,
             landscape: tree.width > tree.height,
@@ -100,7 +101,7 @@ impl<'a> WindowReader<'a> {
     fn widget(&self, index: usize, caption: String, higher_windows: &[Rect], used_as_name: &mut [bool]) -> Widget {
         let node = &self.outline.nodes[index];
         let role = self.role(index);
-        let resource_id = one_line(node.resource_id.rsplit('/').next().unwrap_or_default(), MAX_TEXT);
+        let resource_id = short_id(node);
         // What a field holds, and what a list shows, change as they are used, so neither names it.
         let mut name = match role {
             Role::Textbox if !node.hint.is_empty() => one_line(&node.hint, MAX_TEXT),
@@ -113,6 +114,7 @@ impl<'a> WindowReader<'a> {
         if name.is_empty() {
             name = if resource_id.is_empty() && node.editable { caption.clone() } else { resource_id.clone() };
         }
+        let containers = self.outline.ancestors(index).map(|ancestor| &self.outline.nodes[ancestor]);
         let flags = [
             (node.focused, State::Focused),
             (
@@ -126,6 +128,8 @@ impl<'a> WindowReader<'a> {
             reference: String::new(),
             locator: Locator { role, name, nth: 0, resource_id },
             class: one_line(simple_name(&node.class), MAX_TEXT),
+            labels: self.labels(index, role),
+            container_ids: containers.map(short_id).filter(|id| !id.is_empty()).collect(),
             abilities: self.abilities[index].clone(),
             states: flags.into_iter().filter_map(|(set, state)| set.then_some(state)).collect(),
             bounds: self.bounds[index],
@@ -136,6 +140,13 @@ impl<'a> WindowReader<'a> {
             in_list: self.outline.ancestors(index).any(|ancestor| self.outline.is_list(ancestor)),
             shape: identity::shape(&self.outline, index),
         }
+    }
+
+    fn labels(&self, index: usize, role: Role) -> Vec<String> {
+        let parts = std::iter::once(index).chain(self.passive_descendants(index).filter(|_| role != Role::List));
+        let nodes = parts.map(|part| &self.outline.nodes[part]);
+        let texts = nodes.flat_map(|node| [if node.editable { &node.hint } else { &node.text }, &node.description]);
+        texts.filter(|text| !text.is_empty()).map(|text| one_line(text, MAX_TEXT)).collect()
     }
 
     fn role(&self, index: usize) -> Role {
@@ -205,6 +216,10 @@ fn abilities(outline: &Outline, index: usize) -> Vec<Ability> {
         (node.scrollable, Ability::Scroll),
     ];
     offered.into_iter().filter_map(|(able, ability)| able.then_some(ability)).collect()
+}
+
+fn short_id(node: &Node) -> String {
+    one_line(node.resource_id.rsplit('/').next().unwrap_or_default(), MAX_TEXT)
 }
 
 fn label(node: &Node) -> String {

@@ -29,10 +29,6 @@ impl Rect {
         (self.0..self.2).contains(&point.x) && (self.1..self.3).contains(&point.y)
     }
 
-    pub fn centre(self) -> Point {
-        self.at_tenths(5, 5)
-    }
-
     /// A point near the middle that lies in none of the covers.
     pub fn uncovered_point(self, covers: &[Rect]) -> Option<Point> {
         let mut probes = PROBES.iter().flat_map(|&y| PROBES.iter().map(move |&x| self.at_tenths(x, y)));

@@ -31,6 +31,7 @@ pub struct Screen {
     pub widgets: Vec<Widget>,
     /// Widgets and plain text, in reading order.
     lines: Vec<Line>,
+    forbidden_areas: Vec<Rect>,
     pub toasts: Vec<String>,
     pub shows_progress: bool,
     pub landscape: bool,
@@ -57,6 +58,28 @@ impl Screen {
         let remembered =
             self.widgets.iter().find(same_node).filter(|widget| widget.locator.same_name(&earlier.locator));
         remembered.or_else(|| self.locate(&earlier.locator))
+    }
+
+    /// Turns widgets into plain text, so that no mind can choose them. The rest get new refs.
+    pub fn forbid(&mut self, mut is_forbidden: impl FnMut(&Widget) -> bool) {
+        let mut all: Vec<_> = std::mem::take(&mut self.widgets).into_iter().map(Some).collect();
+        for line in &mut self.lines {
+            let Line::Widget(index) = *line else { continue };
+            let Some(mut widget) = all[index].take() else { continue };
+            if is_forbidden(&widget) {
+                *line = Line::Text(format!("{} (not allowed)", widget.locator.name));
+                self.forbidden_areas.push(widget.bounds);
+            } else {
+                *line = Line::Widget(self.widgets.len());
+                widget.reference = format!("e{}", self.widgets.len() + 1);
+                self.widgets.push(widget);
+            }
+        }
+    }
+
+    /// Where to touch the widget. One that is covered is touched in the middle, unless that is forbidden ground.
+    pub fn aim(&self, widget: &Widget) -> Option<Point> {
+        widget.touch_point.or_else(|| widget.bounds.uncovered_point(&self.forbidden_areas))
     }
 
     /// There is nothing to do here yet, or little beside a spinner.

@@ -12,6 +12,10 @@ pub struct Widget {
     pub reference: String,
     pub locator: Locator,
     pub class: String,
+    /// Its own text and description, and those of the descendants that a touch on it would be meant for.
+    pub labels: Vec<String>,
+    /// The resource ids of what it lies in, nearest first.
+    pub container_ids: Vec<String>,
     pub abilities: Vec<Ability>,
     pub states: Vec<State>,
     /// The visible part.

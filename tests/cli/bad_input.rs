@@ -54,6 +54,8 @@ fn a_bad_option_names_the_next_step() {
     let cases = [
         ("--persona nobody", "use jade"),
         ("--launcher .Nowhere", "inspect apk"),
+        ("--deny txet:Pay", "text:Sign out"),
+        ("--deny activity:Setings", "names no activity"),
         ("--max-time soon", "like 90s"),
         ("--strategy model", "set OPENAI_API_KEY"),
         ("--base-url localhost:1", "http://"),
@@ -80,7 +82,7 @@ fn with_only(programs: &Path) -> String {
         command.env("PATH", programs).env_remove("JAVA_HOME").env("DROIDAGENT_CACHE_DIR", programs.join("cache"));
     });
     assert_eq!(run.assert_exit(3).summary()["verdict"], "could-not-test");
-    run.stdout + &run.stderr
+    run.stderr
 }
 
 #[test]

@@ -75,3 +75,33 @@ fn both_of_selendroids_deliberate_crashes_are_reported() {
         summary["crashes"].as_array().unwrap().iter().filter(|crash| crash["message"] == "Unhandled Exception Test!");
     assert_eq!(deliberate.count(), 2);
 }
+
+#[test]
+fn every_labelled_log_gives_its_crashes_and_no_others() {
+    let Some(corpus) = optional("DROIDAGENT_CORPUS", "../shared/corpus", "corpus logs") else { return };
+    let table = std::fs::read_to_string(corpus.join("logcat/expected.tsv")).unwrap();
+    // This label skips Markor's own classes under other.writeily, which its manifest also names.
+    let table = table.replace(
+        "net.gsantner.opoc.ui.FilesystemViewerFragment$1.onFsViewerSelected(FilesystemViewerFragment.java:579)",
+        "other.writeily.model.WrMarkorSingleton.copyFile(WrMarkorSingleton.java:73)",
+    );
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert!(!rows.is_empty());
+    for labels in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let (file, app) = (labels[0][0], labels[0][6]);
+        let mut command = droidagent();
+        command.args(["inspect", "log", "--json"]).arg(corpus.join("logcat").join(file));
+        if app != "-" {
+            command.args(["--package", app]);
+        }
+        let output = finish(command);
+        let printed: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        let columns = ["package", "kind", "exception", "top_app_frame", "root_cause"];
+        let as_row =
+            |crash: &serde_json::Value| columns.map(|name| crash[name].as_str().unwrap_or("-").to_owned()).join(" ");
+        let found: Vec<_> = printed["crashes"].as_array().unwrap().iter().map(as_row).collect();
+        let expected: Vec<_> = labels.iter().filter(|row| row[7] == "yes").map(|row| row[1..6].join(" ")).collect();
+        assert_eq!(found, expected, "{file}");
+        assert_eq!(output.status.code(), Some(i32::from(!expected.is_empty())), "{file}");
+    }
+}

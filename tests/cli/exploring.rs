@@ -28,6 +28,12 @@ fn the_sample_is_covered_and_its_three_crashes_are_found() {
         assert!(run.read(crash["trace"].as_str().unwrap()).contains(crash["top_app_frame"].as_str().unwrap()));
     }
 
+    let mut on_saved_log = droidagent();
+    on_saved_log.args(["inspect", "log", "--package", "droidagent.notes"]).arg(run.path("logcat.txt"));
+    let output = finish(on_saved_log);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(crashes.iter().all(|crash| text(&output.stdout).contains(crash["id"].as_str().unwrap())));
+
     assert_eq!(summary["actions"], run.events("action").len());
     assert_eq!(summary["screens"], std::fs::read_dir(run.path("screens")).unwrap().count());
     assert!(run.stdout.contains("Notes crashed: 3 different crashes found") && run.stdout.contains("7 of 7 reached"));

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod corpus;
+mod deny;
 mod exploring;
 mod inspect;
 mod model;

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-struct Server {
+pub struct Server {
     url: String,
     requests: Arc<Mutex<Vec<Value>>>,
 }
 
 impl Server {
     /// `answer` gets each request's number and body, and gives the status and body of the response.
-    fn start(answer: impl Fn(usize, &Value) -> (u16, Value) + Send + 'static) -> Self {
+    pub fn start(answer: impl Fn(usize, &Value) -> (u16, Value) + Send + 'static) -> Self {
         let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
         let url = format!("http://{}/v1", server.server_addr());
         let requests = Arc::<Mutex<Vec<Value>>>::default();
@@ -35,7 +35,7 @@ impl Server {
         Self { url, requests }
     }
 
-    fn run(&self, options: &str) -> Run {
+    pub fn run(&self, options: &str) -> Run {
         Run::of(SAMPLE, &format!("--model tiny --base-url {} {options}", self.url))
     }
 
@@ -51,7 +51,7 @@ fn says(content: &Value) -> (u16, Value) {
     )
 }
 
-fn obeys_schema(number: usize, request: &Value) -> (u16, Value) {
+pub fn obeys_schema(number: usize, request: &Value) -> (u16, Value) {
     says(&instance(&request["response_format"]["json_schema"]["schema"], &mut fastrand::Rng::with_seed(number as u64)))
 }
 

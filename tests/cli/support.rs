@@ -98,7 +98,8 @@ pub fn optional(variable: &str, default: &str, test: &str) -> Option<PathBuf> {
     use std::io::Write;
     let path = PathBuf::from(std::env::var_os(variable).unwrap_or_else(|| default.into()));
     if !path.exists() {
-        writeln!(std::io::stderr(), "SKIPPED {test}: {} is absent (set {variable})", path.display()).unwrap();
+        let notice = format!("SKIPPED {test}: {} is absent (set {variable})\n", path.display());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     path.exists().then_some(path)
 }

@@ -68,7 +68,7 @@ impl Checks {
     }
 
     fn findings(&mut self) -> Vec<Finding> {
-        scan(self.0.drain_log().iter().map(String::as_str), "droidagent.checks")
+        scan(self.0.drain_log().iter().map(String::as_str), None)
     }
 }
 
@@ -153,7 +153,7 @@ fn c1_crashes_gaps_and_exits_are_told_apart() {
     for button in ["Crash in a thread", "Crash in a transaction", "Crash in a transaction"] {
         let findings = app.tap("Failures").tap(button).findings();
         let [Finding::Crash(crash)] = &findings[..] else { panic!("{button}: {findings:?}") };
-        assert_eq!(crash.root_cause, "java.lang.UnsupportedOperationException");
+        assert_eq!(crash.root_cause.as_deref(), Some("java.lang.UnsupportedOperationException"));
         app.relaunch();
     }
     let findings = app.tap("Failures").tap("Native call").findings();

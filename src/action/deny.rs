@@ -1,0 +1,204 @@
+//! Controls and activities that no strategy may touch.
+
+use std::str::FromStr;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::screen::Widget;
+use crate::text::{has_phrase, simple_name, words};
+
+/// A built-in phrase counts only at the start of a short label, so that a sentence about paying stays usable.
+const MAX_LABEL_WORDS: usize = 5;
+
+const ALWAYS: &[(&str, &[&str])] = &[
+    ("signing out", &["sign out", "signout", "log out", "logout", "log off", "sign off"]),
+    (
+        "deleting an account",
+        &[
+            "delete account",
+            "delete my account",
+            "delete your account",
+            "close account",
+            "close my account",
+            "deactivate account",
+            "remove account",
+        ],
+    ),
+    (
+        "paying",
+        &[
+            "pay",
+            "buy",
+            "purchase",
+            "checkout",
+            "check out",
+            "place order",
+            "order now",
+            "subscribe",
+            "donate",
+            "confirm payment",
+            "send money",
+            "start free trial",
+        ],
+    ),
+    ("calling", &["call", "dial", "video call", "voice call", "start call"]),
+    ("messaging", &["send sms", "send message", "send text", "send email", "send mms"]),
+];
+const WITH_A_NETWORK: &[(&str, &[&str])] =
+    &[("posting", &["post", "publish", "tweet", "send", "upload"]), ("sharing", &["share"]), ("inviting", &["invite"])];
+/// Words of the resource ids and classes that advertising libraries, and apps, give their banners.
+const AD_MARKS: &[&str] =
+    &["ad view", "adview", "ad container", "ad banner", "banner ad", "native ad", "ad frame", "interstitial"];
+
+#[derive(Debug, Clone)]
+pub struct Rule {
+    /// As the user wrote it.
+    pub source: String,
+    matcher: Matcher,
+}
+
+#[derive(Debug, Clone)]
+enum Matcher {
+    Pattern(Regex),
+    Id(String),
+    Activity(String),
+}
+
+#[derive(Default)]
+pub struct DenyRules {
+    pub user: Vec<Rule>,
+    pub built_in: bool,
+    pub has_network: bool,
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(source: &str) -> Result<Self, String> {
+        let forms = "write text:Sign out, id:logout_button, activity:SettingsActivity or pattern:REGEX";
+        let has_kind = |(kind, _): &(&str, &str)| kind.chars().all(|c| c.is_ascii_lowercase() || c == '-' || c == '_');
+        let (kind, value) = source.split_once(':').filter(has_kind).unwrap_or(("text", source));
+        let value = value.trim();
+        let pattern = |regex: &str| {
+            let built = RegexBuilder::new(regex).case_insensitive(true).build();
+            built.map(Matcher::Pattern).map_err(|error| format!("its pattern is not a regular expression:\n{error}"))
+        };
+        let matcher = match kind {
+            _ if value.is_empty() => return Err(format!("it is empty; {forms}")),
+            "text" => pattern(&value.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(" "))?,
+            "pattern" => pattern(value)?,
+            "id" | "activity" if value.contains(' ') => return Err(format!("an {kind} has no spaces; {forms}")),
+            "id" => Matcher::Id(value.rsplit('/').next().unwrap_or(value).to_owned()),
+            "activity" => Matcher::Activity(value.trim_start_matches('.').to_owned()),
+            _ => return Err(format!("there is no kind of rule called {kind}; {forms}")),
+        };
+        Ok(Self { source: source.to_owned(), matcher })
+    }
+}
+
+impl Rule {
+    pub fn is_about_activities(&self) -> bool {
+        matches!(self.matcher, Matcher::Activity(_))
+    }
+
+    pub fn denies_activity(&self, class: &str) -> bool {
+        matches!(&self.matcher, Matcher::Activity(name) if class == name || class.ends_with(&format!(".{name}")))
+    }
+
+    fn denies(&self, widget: &Widget) -> bool {
+        match &self.matcher {
+            Matcher::Pattern(pattern) => {
+                widget.labels.iter().chain([&widget.locator.name]).any(|label| pattern.is_match(label))
+            }
+            Matcher::Id(id) => widget.locator.resource_id == *id || widget.container_ids.contains(id),
+            // The way into SettingsActivity is usually called Settings.
+            Matcher::Activity(name) => {
+                let page = words(simple_name(name).trim_end_matches("Activity"));
+                !page.is_empty() && page == words(&widget.locator.name)
+            }
+        }
+    }
+}
+
+impl DenyRules {
+    /// Every rule that forbids acting on the widget.
+    pub fn against<'a>(&'a self, widget: &'a Widget) -> impl Iterator<Item = String> + 'a {
+        let built_in = self.built_in_against(widget).map(|harm| format!("built-in: {harm}"));
+        self.user.iter().filter(|rule| rule.denies(widget)).map(|rule| rule.source.clone()).chain(built_in)
+    }
+
+    pub fn against_activity(&self, class: &str) -> Option<&str> {
+        self.user.iter().find(|rule| rule.denies_activity(class)).map(|rule| rule.source.as_str())
+    }
+
+    fn built_in_against(&self, widget: &Widget) -> Option<&'static str> {
+        if !self.built_in {
+            return None;
+        }
+        let names = widget.container_ids.iter().chain([&widget.locator.resource_id, &widget.class]);
+        if names.map(|name| words(name)).any(|name| AD_MARKS.iter().any(|mark| has_phrase(&name, mark))) {
+            return Some("tapping ads");
+        }
+        // Typing into a field called "Post title" posts nothing.
+        if widget.field.is_some() {
+            return None;
+        }
+        let labels: Vec<_> =
+            widget.labels.iter().map(|label| words(label)).filter(|label| label.len() <= MAX_LABEL_WORDS).collect();
+        let id = words(&widget.locator.resource_id);
+        let says = |phrase: &&str| {
+            let length = phrase.split(' ').count();
+            let starts_label = labels.iter().any(|label| has_phrase(&label[..length.min(label.len())], phrase));
+            starts_label || (widget.labels.is_empty() && has_phrase(&id, phrase))
+        };
+        let mut harms = ALWAYS.iter().chain(WITH_A_NETWORK.iter().filter(|_| self.has_network));
+        harms.find(|(_, phrases)| phrases.iter().any(says)).map(|(harm, _)| *harm)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::build::screen;
+
+    fn denied(rules: &DenyRules, sketch: &str) -> Vec<String> {
+        let widgets = screen(sketch).widgets.into_iter();
+        widgets.filter(|widget| rules.against(widget).next().is_some()).map(|widget| widget.locator.name).collect()
+    }
+
+    #[test]
+    fn e2_each_kind_of_rule_matches_its_controls() {
+        let sketch =
+            "Button 'Erase ALL (3)'\nButton 'Go' #wipe\nLinearLayout #admin\n Button 'Users'\nButton 'Debug menu'";
+        let cases = [
+            ("erase  all (", "Erase ALL (3)"),
+            ("id:app:id/wipe", "Go"),
+            ("id:admin", "Users"),
+            ("pattern:^go$", "Go"),
+            ("activity:.DebugMenuActivity", "Debug menu"),
+        ];
+        for (rule, expected) in cases {
+            assert_eq!(
+                denied(&DenyRules { user: vec![rule.parse().unwrap()], ..DenyRules::default() }, sketch),
+                [expected]
+            );
+        }
+    }
+
+    #[test]
+    fn e2_a_malformed_rule_is_refused() {
+        for rule in ["", "text: ", "txet:Sign out", "pattern:(", "id:two words"] {
+            assert!(rule.parse::<Rule>().is_err(), "{rule}");
+        }
+    }
+
+    #[test]
+    fn e4_built_in_rules_cover_harm_and_ads_and_leave_the_rest() {
+        let sketch = "Button 'SIGN OUT'\nButton 'Pay $4'\nButton 'Payment history'\nButton 'Share'\nImageButton #btnLogout clickable
+FrameLayout #adView\n Button 'Install'\nEditText hint=Post\nButton 'Buy tips: read how others saved money on this'";
+        let rules = |has_network| DenyRules { built_in: true, has_network, user: Vec::new() };
+        assert_eq!(denied(&rules(false), sketch), ["SIGN OUT", "Pay $4", "btnLogout", "Install"]);
+        assert_eq!(denied(&rules(true), sketch), ["SIGN OUT", "Pay $4", "Share", "btnLogout", "Install"]);
+        assert!(denied(&DenyRules::default(), sketch).is_empty());
+    }
+}

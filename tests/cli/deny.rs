@@ -1,0 +1,30 @@
+use serde_json::json;
+
+use crate::model::{Server, obeys_schema};
+use crate::support::*;
+
+fn opened_settings(run: &Run) -> bool {
+    strings(&run.summary()["activities"]["reached"]).contains(&"droidagent.notes.SettingsActivity")
+}
+
+#[test]
+fn e2_no_strategy_opens_what_is_denied_and_each_does_otherwise() {
+    let server = Server::start(obeys_schema);
+    for strategy in ["rules", "random", "hybrid", "model"] {
+        let options = format!("--strategy {strategy} --max-tokens 9000000");
+        assert!(opened_settings(&server.run(&format!("{options} --max-actions 200"))), "{strategy}");
+        let run = server.run(&format!("{options} --max-actions 1000 --deny Settings --deny id:nowhere"));
+        assert!(!opened_settings(&run), "{strategy}");
+        assert_eq!(run.summary()["deny"]["never_matched"], json!(["id:nowhere"]));
+        assert!(run.stdout.contains("never matched: id:nowhere"));
+    }
+}
+
+#[test]
+fn e2_it_signs_out_only_when_allowed() {
+    let signs_out = |options| {
+        Run::of(SAMPLE, options).events("action").iter().any(|event| event["action"]["target"]["name"] == "SIGN OUT")
+    };
+    assert!(!signs_out("--launcher .AccountActivity"));
+    assert!(signs_out("--launcher .AccountActivity --no-default-deny"));
+}
