@@ -53,6 +53,9 @@ pub fn parse(package: &str, lines: &[&str]) -> Crash {
     let own = format!("{package}.");
     let is_apps = |frame: &&str| frame.starts_with(&own) || !NOT_THE_APP.iter().any(|prefix| frame.starts_with(prefix));
     let innermost_first: Vec<_> = chain.iter().rev().flat_map(|link| link.frames.iter().copied()).collect();
+    let printed = || chain.iter().flat_map(|link| link.frames.iter().copied()).filter(is_apps);
+    // No list of libraries is complete, so a frame under the maker's own name comes first.
+    let maker: String = own.split_inclusive('.').take(2).collect();
     let root_class = root.map_or("", |root| root.class);
     let tidy = |text: &str| one_line(text, 300);
     Crash {
@@ -63,7 +66,7 @@ pub fn parse(package: &str, lines: &[&str]) -> Crash {
         exception: chain.first().map(|outermost| tidy(outermost.class)),
         root_cause: root.map(|root| tidy(root.class)),
         message: root.map(|root| tidy(root.message)).unwrap_or_default(),
-        top_app_frame: chain.iter().flat_map(|link| link.frames.iter().copied()).find(is_apps).map(tidy),
+        top_app_frame: printed().find(|frame| frame.starts_with(&maker)).or_else(|| printed().next()).map(tidy),
         ..Crash::blank(Kind::Java, package, lines)
     }
 }

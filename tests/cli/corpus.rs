@@ -80,11 +80,6 @@ fn both_of_selendroids_deliberate_crashes_are_reported() {
 fn every_labelled_log_gives_its_crashes_and_no_others() {
     let Some(corpus) = optional("DROIDAGENT_CORPUS", "../shared/corpus", "corpus logs") else { return };
     let table = std::fs::read_to_string(corpus.join("logcat/expected.tsv")).unwrap();
-    // This label skips Markor's own classes under other.writeily, which its manifest also names.
-    let table = table.replace(
-        "net.gsantner.opoc.ui.FilesystemViewerFragment$1.onFsViewerSelected(FilesystemViewerFragment.java:579)",
-        "other.writeily.model.WrMarkorSingleton.copyFile(WrMarkorSingleton.java:73)",
-    );
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     assert!(!rows.is_empty());
     for labels in rows.chunk_by(|a, b| a[0] == b[0]) {
