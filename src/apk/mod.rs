@@ -54,6 +54,11 @@ impl App {
         self.components().find(|entry| entry.enabled && entry.name == full).map(|entry| entry.name.as_str())
     }
 
+    /// The class that runs for an activity or an alias.
+    pub fn class_of(&self, name: &str) -> Option<&str> {
+        self.components().find(|entry| entry.name == name).map(Activity::class)
+    }
+
     fn components(&self) -> impl Iterator<Item = &Activity> {
         self.activities.iter().chain(&self.aliases)
     }

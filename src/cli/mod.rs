@@ -1,14 +1,22 @@
 //! Flags turned into each part's options. Each command has a file.
 
+mod doctor;
 mod inspect;
+mod model;
+mod relay;
 mod run;
+mod target;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::device::DeviceError;
 use crate::events::Verdict;
+
+const LONGEST_RUN: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Uses an Android app as a curious person would, and reports what it reached and what crashed.
 #[derive(Parser)]
@@ -26,6 +34,10 @@ enum Command {
     /// Show what droidagent reads from a file
     #[command(subcommand)]
     Inspect(inspect::Inspect),
+    /// Check this machine, the device and the model, and say how to mend what is wrong
+    Doctor(Box<doctor::DoctorArgs>),
+    #[command(hide = true)]
+    RelayJvm(Box<relay::RelayArgs>),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 no crash, 1 the app crashed, 2 bad usage or input, 3 could not test";
@@ -36,11 +48,19 @@ enum Failure {
     CouldNotTest(String),
 }
 
+impl From<DeviceError> for Failure {
+    fn from(error: DeviceError) -> Self {
+        Self::CouldNotTest(error.to_string())
+    }
+}
+
 /// The whole program: parses the process's arguments and runs the command.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Inspect(what) => inspect::inspect(&what),
+        Command::Doctor(arguments) => doctor::doctor(&arguments),
+        Command::RelayJvm(arguments) => relay::relay(&arguments),
     };
     if let Err(Failure::BadInput(message) | Failure::CouldNotTest(message)) = &result {
         warn(&format!("{} {message}", console::style("error:").red().bold().for_stderr()));
@@ -55,6 +75,13 @@ pub fn main() -> ExitCode {
 
 fn bad_input(error: impl std::fmt::Display) -> Failure {
     Failure::BadInput(error.to_string())
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text)).ok();
+    parsed
+        .filter(|time| !time.is_zero() && *time <= LONGEST_RUN)
+        .ok_or_else(|| "write a time like 90s, 10m or 2h".to_owned())
 }
 
 fn warn(text: &str) {

@@ -4,15 +4,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use serde::Serialize;
+use clap::Args;
 use serde_json::json;
 
-use super::{Failure, bad_input, print};
+use super::model::ModelArgs;
+use super::target::DeviceArgs;
+use super::{Failure, bad_input, duration, print};
 use crate::action::{DenyRules, Rule};
 use crate::agent::Strategy;
 use crate::apk::App;
-use crate::device::jvm::JvmOptions;
+use crate::device::{Target, adb};
 use crate::events::{self, Event, Start, Verdict};
 use crate::interrupt::Interrupt;
 use crate::model::ModelOptions;
@@ -21,22 +22,19 @@ use crate::report;
 use crate::run::{Limits, Recorder, RunError, Settings};
 use crate::screen::wire_name;
 
-const DEFAULT_MODEL: &str = "gpt-4o-mini";
-const DEFAULT_BASE_URL: &str = "https://api.openai.com/v1";
 const RUNS_FOLDER: &str = "droidagent-runs";
-const LONGEST_RUN: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The app to test
-    #[arg(long, value_name = "FILE")]
-    apk: PathBuf,
+    /// The app to test; for splits, the base first and then once for each
+    #[arg(long, value_name = "FILE", required_unless_present = "package")]
+    apk: Vec<PathBuf>,
+    /// Test an app that is installed on the phone, with the data that it has
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["apk", "reinstall"])]
+    package: Option<String>,
     /// Who uses the app: jade, or a YAML file
     #[arg(long, value_name = "NAME|FILE", default_value = "jade")]
     persona: String,
-    /// Where the app runs
-    #[arg(long, value_enum, default_value = "auto")]
-    device: DeviceChoice,
     /// The activity to start from [default: the app's launcher]
     #[arg(long, value_name = "ACTIVITY")]
     launcher: Option<String>,
@@ -70,40 +68,10 @@ pub struct RunArgs {
     #[arg(long, help_heading = "Limits")]
     until_covered: bool,
 
-    /// The model's name; its key is read from OPENAI_API_KEY [default: gpt-4o-mini]
-    #[arg(long, value_name = "NAME", help_heading = "Model")]
-    model: Option<String>,
-    /// Any OpenAI-compatible server [default: OPENAI_BASE_URL, or OpenAI's]
-    #[arg(long, value_name = "URL", help_heading = "Model")]
-    base_url: Option<String>,
-
-    /// Let the app use the network
-    #[arg(long, help_heading = "JVM device")]
-    app_network: bool,
-    /// Run the app's code with all of your rights, your files and the network included
-    #[arg(long, help_heading = "JVM device")]
-    unconfined: bool,
-    /// Where jars and converted apps are kept [default: droidagent/ in your cache folder]
-    #[arg(long, value_name = "DIR", env = "DROIDAGENT_CACHE_DIR", help_heading = "JVM device")]
-    cache_dir: Option<PathBuf>,
-    /// Fetch the jars from this Maven repository or folder, and not through mvn
-    #[arg(
-        long,
-        value_name = "URL|DIR",
-        env = "DROIDAGENT_JAR_REPOSITORY",
-        hide_env_values = true,
-        help_heading = "JVM device"
-    )]
-    jar_repository: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum DeviceChoice {
-    /// The best that there is
-    Auto,
-    /// The built-in JVM device
-    Jvm,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten, next_help_heading = "Device")]
+    device: DeviceArgs,
 }
 
 pub fn run(arguments: &RunArgs) -> Result<Verdict, Failure> {
@@ -125,8 +93,13 @@ pub fn run(arguments: &RunArgs) -> Result<Verdict, Failure> {
 
 impl RunArgs {
     fn resolve(&self) -> Result<Settings, Failure> {
-        let app = App::open(&self.apk).map_err(bad_input)?;
-        let see_activities = format!("`droidagent inspect apk {}` lists its activities", self.apk.display());
+        // Files are checked before any device is looked for.
+        let given = self.apk.first().map(|base| App::open(base)).transpose().map_err(bad_input)?;
+        let persona = Persona::load(&self.persona).map_err(bad_input)?;
+        let target = self.device.choose(&self.apk)?;
+        let app = given.map_or_else(|| self.installed_app(&target), Ok)?;
+        let apk = self.apk.first().map_or("FILE".into(), |base| base.to_string_lossy());
+        let see_activities = format!("`droidagent inspect apk {apk}` lists its activities");
         let launcher = match &self.launcher {
             Some(name) => app
                 .find_enabled(name)
@@ -135,13 +108,12 @@ impl RunArgs {
                 .launcher()
                 .ok_or_else(|| format!("the app has no launcher; name an activity with --launcher ({see_activities})")),
         };
-        let model_is_configured =
-            self.model.is_some() || self.base_url.is_some() || variable("OPENAI_API_KEY").is_some();
-        let strategy = self.strategy.unwrap_or(if model_is_configured { Strategy::Hybrid } else { Strategy::Rules });
+        let strategy =
+            self.strategy.unwrap_or(if self.model.is_configured() { Strategy::Hybrid } else { Strategy::Rules });
         Ok(Settings {
             launcher: launcher.map_err(bad_input)?.to_owned(),
-            persona: Persona::load(&self.persona).map_err(bad_input)?,
-            deny: self.deny_rules(&app)?,
+            persona,
+            deny: self.deny_rules(&app, &target)?,
             strategy,
             // Small enough to type, and for any JSON reader to keep exact.
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
@@ -150,18 +122,23 @@ impl RunArgs {
                 max_actions: self.max_actions,
                 until_covered: self.until_covered,
             },
-            model: strategy.needs_model().then(|| self.model_options()).transpose()?,
-            jvm: JvmOptions {
-                cache_dir: self.cache_dir.clone(),
-                jar_repository: self.jar_repository.clone(),
-                app_network: self.app_network,
-                unconfined: self.unconfined,
-            },
+            model: strategy.needs_model().then(|| self.model.options(self.max_tokens)).transpose()?,
+            target,
             app,
         })
     }
 
-    fn deny_rules(&self, app: &App) -> Result<DenyRules, Failure> {
+    fn installed_app(&self, target: &Target) -> Result<App, Failure> {
+        let (Some(package), Target::Adb(options)) = (&self.package, target) else {
+            return Err(bad_input("name the app with --apk"));
+        };
+        let copy = tempfile::NamedTempFile::new()
+            .map_err(|error| Failure::CouldNotTest(format!("no temporary file can be made ({error}); set TMPDIR")))?;
+        adb::fetch_installed(&options.adb, package, copy.path())?;
+        App::open(copy.path()).map_err(bad_input)
+    }
+
+    fn deny_rules(&self, app: &App, target: &Target) -> Result<DenyRules, Failure> {
         let is_unknown = |rule: &&Rule| {
             rule.is_about_activities() && !app.activities.iter().any(|activity| rule.denies_activity(&activity.name))
         };
@@ -171,43 +148,12 @@ impl RunArgs {
                 rule.source
             )));
         }
-        Ok(DenyRules {
-            user: self.deny.clone(),
-            built_in: !self.no_default_deny,
-            has_network: self.app_network || self.unconfined,
-        })
-    }
-
-    fn model_options(&self) -> Result<ModelOptions, Failure> {
-        let api_key = variable("OPENAI_API_KEY");
-        let base_url = match self.base_url.clone().or_else(|| variable("OPENAI_BASE_URL")) {
-            Some(url) if reqwest::Url::parse(&url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) => url,
-            Some(_) => {
-                return Err(bad_input(
-                    "the model's base URL is not an http(s) URL; write it like http://localhost:11434/v1",
-                ));
-            }
-            None if api_key.is_some() => DEFAULT_BASE_URL.to_owned(),
-            None => return Err(bad_input("a model needs a server; set OPENAI_API_KEY, or name one with --base-url")),
-        };
-        let model = self.model.clone().unwrap_or_else(|| DEFAULT_MODEL.to_owned());
-        Ok(ModelOptions { model, base_url, api_key, max_tokens: self.max_tokens })
+        Ok(DenyRules { user: self.deny.clone(), built_in: !self.no_default_deny, has_network: target.has_network() })
     }
 }
 
 fn now() -> String {
     humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-fn duration(text: &str) -> Result<Duration, String> {
-    let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text)).ok();
-    parsed
-        .filter(|time| !time.is_zero() && *time <= LONGEST_RUN)
-        .ok_or_else(|| "write a time like 90s, 10m or 2h".to_owned())
 }
 
 fn create_recorder(out: Option<&Path>, app: &App) -> Result<Recorder, Failure> {
@@ -254,13 +200,17 @@ fn opening_lines(arguments: &RunArgs, settings: &Settings) -> String {
             model.max_tokens
         )
     }));
-    lines.push(match (arguments.unconfined, arguments.app_network) {
-        (true, _) => "Device: the JVM device, NOT confined: the app can reach your files and the network".to_owned(),
-        (false, network) => {
-            format!("Device: the JVM device, confined, {} network", if network { "with" } else { "with no" })
+    lines.push(match &settings.target {
+        Target::Adb(options) => format!("Device: {}, read with {}", options.adb.serial, wire_name(&options.reader)),
+        Target::Jvm(options) if options.unconfined => {
+            "Device: the JVM device, NOT confined: the app can reach your files and the network".to_owned()
         }
+        Target::Jvm(options) => format!(
+            "Device: the JVM device, confined, {} network",
+            if options.app_network { "with" } else { "with no" }
+        ),
     });
-    if !app.native_libraries.is_empty() {
+    if matches!(settings.target, Target::Jvm(_)) && !app.native_libraries.is_empty() {
         lines.push(format!(
             "It cannot load the app's native libraries: {}",
             crate::text::one_line(&app.native_libraries.join(", "), 200)
@@ -279,9 +229,12 @@ fn start_of(arguments: &RunArgs, settings: &Settings, folder: &Path) -> Start {
         seed: settings.seed,
         strategy: wire_name(&settings.strategy),
         settings: json!({
-            "apk": [arguments.apk.to_string_lossy()],
+            "apk": arguments.apk.iter().map(|apk| apk.to_string_lossy()).collect::<Vec<_>>(),
+            "package": arguments.package,
             "persona": arguments.persona,
-            "device": arguments.device,
+            "device": arguments.device.device,
+            "reader": arguments.device.reader,
+            "reinstall": arguments.device.reinstall,
             "launcher": settings.launcher,
             "out": folder.to_string_lossy(),
             "seed": settings.seed,
@@ -294,9 +247,9 @@ fn start_of(arguments: &RunArgs, settings: &Settings, folder: &Path) -> Start {
             "until_covered": arguments.until_covered,
             "model": settings.model.as_ref().map(|model| &model.model),
             "base_url": settings.model.as_ref().map(ModelOptions::shown_url),
-            "app_network": arguments.app_network,
-            "unconfined": arguments.unconfined,
-            "cache_dir": arguments.cache_dir.as_ref().map(|folder| folder.to_string_lossy()),
+            "app_network": arguments.device.app_network,
+            "unconfined": arguments.device.unconfined,
+            "cache_dir": arguments.device.cache_dir.as_ref().map(|folder| folder.to_string_lossy()),
         }),
         package: app.package.clone(),
         label: app.label.clone(),

@@ -122,7 +122,7 @@ impl Link {
         self.log.drain(..).collect()
     }
 
-    fn call<T: DeserializeOwned>(&mut self, mut request: Value) -> Result<T, LinkError> {
+    pub fn call<T: DeserializeOwned>(&mut self, mut request: Value) -> Result<T, LinkError> {
         self.last_id += 1;
         request["id"] = self.last_id.into();
         // If the helper is gone, waiting for the reply still collects its last words.

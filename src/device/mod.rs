@@ -1,11 +1,55 @@
 //! The one seam to whatever runs the app.
 
+pub mod adb;
 mod helper;
 pub mod jvm;
 
+pub use helper::read_lines;
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
+use self::adb::{AdbDevice, AdbOptions};
+use self::jvm::{JvmDevice, JvmOptions};
+use crate::apk::App;
+use crate::interrupt::Interrupt;
 use crate::screen::{Direction, Point, Tree};
+
+/// A device that has been chosen, and not yet touched.
+pub enum Target {
+    Jvm(JvmOptions),
+    Adb(AdbOptions),
+}
+
+impl Target {
+    /// Returns once the app is installed.
+    pub fn start(
+        &self,
+        app: &App,
+        launcher: &str,
+        interrupt: &Interrupt,
+        progress: &dyn Progress,
+    ) -> Result<Box<dyn Device>, DeviceError> {
+        Ok(match self {
+            Self::Jvm(options) => Box::new(JvmDevice::start(app, launcher, options, interrupt, progress)?),
+            Self::Adb(options) => Box::new(AdbDevice::start(app, launcher, options, interrupt, progress)?),
+        })
+    }
+
+    pub fn has_network(&self) -> bool {
+        match self {
+            Self::Jvm(options) => options.app_network || options.unconfined,
+            Self::Adb(_) => true,
+        }
+    }
+}
+
+pub fn cache_root(chosen: Option<PathBuf>) -> Result<PathBuf, DeviceError> {
+    let root = chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("droidagent")));
+    root.ok_or_else(|| DeviceError::Unusable("there is no home folder; name a cache with --cache-dir".into()))
+}
 
 /// Every call has a deadline, and gives up when the user interrupts.
 pub trait Device {
@@ -21,6 +65,14 @@ pub trait Device {
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError>;
     /// The logcat lines since the last call.
     fn drain_log(&mut self) -> Vec<String>;
+    /// Whether the app had no data when the device came up.
+    fn began_fresh(&self) -> bool {
+        true
+    }
+    /// What the user should know, since the last call.
+    fn drain_notices(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +85,7 @@ pub struct DeviceInfo {
 #[serde(rename_all = "lowercase")]
 pub enum DeviceKind {
     Jvm,
+    Adb,
 }
 
 /// An action in a device's terms. `node` is a key from the last snapshot.
@@ -55,7 +108,7 @@ pub enum DeviceError {
     Stale,
     #[error("{0}")]
     Declined(String),
-    /// The device failed and is back. The app is not running, and has kept its data.
+    /// The device failed and is back. The app has kept its data, and may not be running.
     #[error("{0}")]
     Restarted(String),
     /// The device cannot be used. The message names the next step.

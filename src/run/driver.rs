@@ -6,7 +6,7 @@ use super::{Recorder, RunError};
 use crate::action::{Action, DenyRules};
 use crate::agent::Choice;
 use crate::crash::{self, Finding, Gap};
-use crate::device::{Device, DeviceError, Gesture};
+use crate::device::{Device, DeviceError, DeviceKind, Gesture};
 use crate::events::Event;
 use crate::map::Effect;
 use crate::persona::Secrets;
@@ -16,6 +16,7 @@ const LAUNCH_TRIES: usize = 2;
 /// An app may start with no window, and open one a little later.
 const LAUNCH_WAITS_MILLIS: [u64; 3] = [1000, 2000, 5000];
 const BACKS_FROM_OUTSIDE: usize = 2;
+const PROCESS_STARTS_KEPT: usize = 16;
 const TRACE_LINES_QUOTED: usize = 30;
 
 pub struct Driver<'a> {
@@ -26,6 +27,8 @@ pub struct Driver<'a> {
     deny: &'a DenyRules,
     activities_seen: BTreeSet<String>,
     has_shown_a_screen: bool,
+    /// Some reports name only a pid, which an earlier line explains.
+    process_starts: Vec<String>,
     /// What ended the app's process since the last launch, with its trace.
     death: Option<String>,
 }
@@ -54,13 +57,14 @@ impl<'a> Driver<'a> {
             deny,
             activities_seen: BTreeSet::new(),
             has_shown_a_screen: false,
+            process_starts: Vec::new(),
             death: None,
         }
     }
 
     /// The first launch.
     pub fn open(&mut self) -> Result<Screen, RunError> {
-        self.launch(true)?.ok_or_else(|| self.does_not_start())
+        self.launch(self.device.began_fresh())?.ok_or_else(|| self.does_not_start())
     }
 
     pub fn perform(&mut self, choice: Choice, screen: &Screen) -> Result<(Screen, Effect), RunError> {
@@ -128,13 +132,19 @@ impl<'a> Driver<'a> {
     }
 
     fn relaunch(&mut self) -> Result<Screen, RunError> {
+        // On a phone, an app can outlive its ANR or its Dart error.
+        if self.death.is_some() && !self.is_stand_in() {
+            self.on_device(|device| device.stop())?;
+        }
         for _ in 0..LAUNCH_TRIES {
             if let Some(screen) = self.launch(false)? {
                 return Ok(screen);
             }
             self.on_device(|device| device.stop())?;
         }
-        self.on_device(|device| device.clear_data())?;
+        if self.on_device(|device| device.clear_data())?.is_none() {
+            return Err(self.does_not_start());
+        }
         self.recorder.emit(Event::Notice {
             text: "The app no longer started with the data that it had saved, so that was cleared.".into(),
         })?;
@@ -159,10 +169,15 @@ impl<'a> Driver<'a> {
     fn does_not_start(&self) -> RunError {
         let cause = self.death.as_deref().unwrap_or("It opened no window, or closed it at once.");
         let quoted: Vec<_> = cause.lines().take(TRACE_LINES_QUOTED).collect();
-        RunError::AppDoesNotStart(format!(
-            "the app does not start on the JVM device; attach a phone or an emulator to test it.\n{}",
-            quoted.join("\n")
-        ))
+        let advice = match self.is_stand_in() {
+            true => "on the JVM device; attach a phone or an emulator to test it",
+            false => "on this device; open it by hand to see why, or name another activity with --launcher",
+        };
+        RunError::AppDoesNotStart(format!("the app does not start {advice}.\n{}", quoted.join("\n")))
+    }
+
+    fn is_stand_in(&self) -> bool {
+        self.device.info().kind == DeviceKind::Jvm
     }
 
     fn look(&mut self) -> Result<Front, RunError> {
@@ -233,14 +248,18 @@ impl<'a> Driver<'a> {
         let mut lines = self.device.drain_log();
         lines.iter_mut().for_each(|line| self.secrets.redact(line));
         self.recorder.append_logcat(&lines)?;
-        for finding in crash::scan(lines.iter().map(String::as_str), Some(self.package)) {
+        for finding in self.scan(lines) {
             self.record(finding)?;
+        }
+        for mut text in self.device.drain_notices() {
+            self.secrets.redact(&mut text);
+            self.recorder.emit(Event::Notice { text })?;
         }
         match result {
             Ok(value) => Ok(Some(value)),
             Err(DeviceError::Stale | DeviceError::Declined(_)) => Ok(None),
             Err(DeviceError::Restarted(mut why)) => {
-                if self.death.is_none() {
+                if self.death.is_none() && self.is_stand_in() {
                     self.secrets.redact(&mut why);
                     let cause = crate::text::one_line(why.lines().next().unwrap_or_default(), 300);
                     self.record(Finding::Gap(Gap { cause, trace: Some(why) }))?;
@@ -251,13 +270,24 @@ impl<'a> Driver<'a> {
         }
     }
 
+    fn scan(&mut self, lines: Vec<String>) -> Vec<Finding> {
+        if lines.is_empty() {
+            return Vec::new();
+        }
+        let findings = crash::scan(self.process_starts.iter().chain(&lines).map(String::as_str), Some(self.package));
+        self.process_starts
+            .extend(lines.into_iter().filter(|line| line.contains("Start proc ") && line.contains(self.package)));
+        self.process_starts.drain(..self.process_starts.len().saturating_sub(PROCESS_STARTS_KEPT));
+        findings
+    }
+
     fn record(&mut self, finding: Finding) -> Result<(), RunError> {
         let event = match finding {
             Finding::Crash(crash) if crash.package != self.package => return Ok(()),
             Finding::Crash(crash) => {
                 self.death = Some(crash.trace.clone());
                 // An app that dies before its first screen has more likely met the stand-in than a bug of its own.
-                Event::Crash { crash, needs_real_device: !self.has_shown_a_screen }
+                Event::Crash { crash, needs_real_device: self.is_stand_in() && !self.has_shown_a_screen }
             }
             Finding::Gap(gap) => {
                 if let Some(trace) = &gap.trace {

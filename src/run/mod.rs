@@ -4,6 +4,8 @@ mod driver;
 mod recorder;
 
 #[cfg(test)]
+mod host_work;
+#[cfg(test)]
 mod tests;
 
 pub use recorder::Recorder;
@@ -15,8 +17,7 @@ use self::driver::Driver;
 use crate::action::DenyRules;
 use crate::agent::{Agent, Decision, Minds, Strategy};
 use crate::apk::App;
-use crate::device::jvm::{JvmDevice, JvmOptions};
-use crate::device::{Device, DeviceError};
+use crate::device::{Device, DeviceError, Target};
 use crate::events::{Event, RunState};
 use crate::interrupt::Interrupt;
 use crate::map::Effect;
@@ -33,7 +34,7 @@ pub struct Settings {
     pub seed: u64,
     pub limits: Limits,
     pub model: Option<ModelOptions>,
-    pub jvm: JvmOptions,
+    pub target: Target,
 }
 
 pub struct Limits {
@@ -71,8 +72,8 @@ fn prepare_and_explore(
     interrupt: &Interrupt,
 ) -> Result<&'static str, RunError> {
     let client = settings.model.clone().map(|options| Client::connect(options, interrupt.clone())).transpose()?;
-    let mut device = JvmDevice::start(&settings.app, &settings.launcher, &settings.jvm, interrupt, recorder.live())?;
-    explore(settings, &mut device, client, recorder)
+    let mut device = settings.target.start(&settings.app, &settings.launcher, interrupt, recorder.live())?;
+    explore(settings, device.as_mut(), client, recorder)
 }
 
 fn explore(

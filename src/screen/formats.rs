@@ -112,6 +112,19 @@ fn read_droidbot(state: &Value) -> Result<Tree, FormatError> {
     })
 }
 
+/// The nested form that DroidBot's service sends.
+pub fn read_droidbot_root(root: &Value) -> Result<Tree, FormatError> {
+    let mut builder = Builder::default();
+    let mut pending = vec![(root, 0)];
+    while let Some((view, depth)) = pending.pop() {
+        if view.is_object() {
+            builder.add(depth, &|name| droidbot_attribute(view, name))?;
+            pending.extend(view["children"].as_array().into_iter().flatten().rev().map(|child| (child, depth + 1)));
+        }
+    }
+    Ok(builder.finish())
+}
+
 /// By uiautomator's name for the attribute, which some DroidBot states use too.
 fn droidbot_attribute(view: &Value, name: &str) -> Option<String> {
     let own_name = match name {

@@ -35,7 +35,7 @@ impl Rect {
         probes.find(|&point| !covers.iter().any(|cover| cover.contains(point)))
     }
 
-    fn at_tenths(self, x: i64, y: i64) -> Point {
+    pub fn at_tenths(self, x: i64, y: i64) -> Point {
         let between =
             |from: i32, to: i32, tenths| (i64::from(from) + (i64::from(to) - i64::from(from)) * tenths / 10) as i32;
         Point { x: between(self.0, self.2, x), y: between(self.1, self.3, y) }

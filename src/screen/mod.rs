@@ -16,7 +16,7 @@ pub mod build;
 mod tests;
 
 pub use diff::Diff;
-pub use formats::read_saved;
+pub use formats::{read_droidbot_root, read_saved};
 pub use geometry::{Point, Rect};
 pub use identity::ScreenId;
 pub use tree::{Direction, Node, Tree, Window, WindowKind};

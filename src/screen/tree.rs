@@ -113,6 +113,11 @@ impl Tree {
         front.map(|window| window.package.as_str())
     }
 
+    /// This reading, with the passing events of one that it replaces.
+    pub fn after(self, earlier: Self) -> Self {
+        Self { opened: [earlier.opened, self.opened].concat(), toasts: [earlier.toasts, self.toasts].concat(), ..self }
+    }
+
     /// Every piece of text that the app controls.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let nodes = self.windows.iter_mut().flat_map(|window| &mut window.nodes);

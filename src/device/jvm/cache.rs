@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
@@ -30,9 +29,7 @@ pub struct Scratch {
 
 impl Cache {
     pub fn open(chosen: Option<PathBuf>, interrupt: Interrupt) -> Result<Self, DeviceError> {
-        let root = chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("droidagent")));
-        let root =
-            root.ok_or_else(|| DeviceError::Unusable("there is no home folder; name a cache with --cache-dir".into()))?;
+        let root = crate::device::cache_root(chosen)?;
         fs::create_dir_all(root.join(SCRATCH)).map_err(unwritable(&root))?;
         let cache = Self { root: root.canonicalize().map_err(unwritable(&root))?, interrupt };
         cache.sweep();

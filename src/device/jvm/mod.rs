@@ -13,7 +13,7 @@ mod tests;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::cache::{Cache, Scratch};
 use self::process::Running;
@@ -74,6 +74,11 @@ impl JvmDevice {
         progress.detail("Starting the JVM device");
         device.jvm()?;
         Ok(device)
+    }
+
+    /// Any request of the protocol, and its reply.
+    pub fn relay(&mut self, request: Value) -> Result<Value, DeviceError> {
+        self.call(|link| link.call(request))
     }
 
     /// Boots a JVM if there is none.
@@ -159,6 +164,20 @@ impl Device for JvmDevice {
         self.log.extend(self.jvm.iter_mut().flat_map(|jvm| jvm.link.drain_log()));
         std::mem::take(&mut self.log)
     }
+}
+
+/// The JDK that a run would use.
+pub fn describe_java(interrupt: &Interrupt) -> Result<String, DeviceError> {
+    Ok(java::Java::find(interrupt)?.home.display().to_string())
+}
+
+/// The confinement that a run would use, once it has been tried.
+pub fn describe_confinement(options: &JvmOptions, interrupt: &Interrupt) -> Result<String, DeviceError> {
+    if options.unconfined {
+        return Ok("none, as asked".into());
+    }
+    let cache = Cache::open(options.cache_dir.clone(), interrupt.clone())?;
+    Ok(confine::Confinement::find(&java::Java::find(interrupt)?, &cache)?.name().to_owned())
 }
 
 /// Why a JVM ended: the gap that it reported, or else the end of what it printed.

@@ -80,7 +80,7 @@ impl Confinement {
         candidates
     }
 
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Bubblewrap(_) => "bubblewrap",
             #[cfg(target_os = "linux")]

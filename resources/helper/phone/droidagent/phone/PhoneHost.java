@@ -1,0 +1,160 @@
+package droidagent.phone;
+
+import android.accessibilityservice.AccessibilityServiceInfo;
+import android.app.UiAutomation;
+import android.graphics.Bitmap;
+import android.graphics.Point;
+import android.graphics.Rect;
+import android.os.SystemClock;
+import android.text.TextUtils;
+import android.view.InputEvent;
+import android.view.accessibility.AccessibilityEvent;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+import droidagent.helper.Host;
+import droidagent.helper.HostWindow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.json.JSONObject;
+
+/** The helper's view of a phone, through UiAutomation. It uses no Context and no display API, which vendors break. */
+final class PhoneHost implements Host {
+  private static final long QUIET_MILLIS = 200;
+  private static final long SETTLE_LIMIT_MILLIS = 3000;
+  private static final long POLL_MILLIS = 20;
+
+  private final UiAutomation automation;
+  private final List<String> opened = new ArrayList<>();
+  private final List<String> toasts = new ArrayList<>();
+  private final Rect display = new Rect();
+  private volatile long lastEvent;
+
+  PhoneHost(UiAutomation automation) {
+    this.automation = automation;
+    automation.setOnAccessibilityEventListener(this::onEvent);
+  }
+
+  @Override
+  public <T> T withNodes(Callable<T> work) throws Exception {
+    return work.call();
+  }
+
+  @Override
+  public List<HostWindow> windows() {
+    refreshService();
+    List<AccessibilityWindowInfo> all = new ArrayList<>(automation.getWindows());
+    Collections.sort(all, (a, b) -> Integer.compare(b.getLayer(), a.getLayer()));
+    List<HostWindow> windows = new ArrayList<>();
+    boolean hasTree = false;
+    display.setEmpty();
+    for (AccessibilityWindowInfo window : all) {
+      Rect bounds = new Rect();
+      window.getBoundsInScreen(bounds);
+      display.union(bounds);
+      // The keyboard matters only for what it covers.
+      AccessibilityNodeInfo root = window.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD ? null : window.getRoot();
+      hasTree |= root != null && window.getType() == AccessibilityWindowInfo.TYPE_APPLICATION;
+      windows.add(new HostWindow(window.getId(), window.getType(), bounds, root));
+    }
+    AccessibilityNodeInfo active = hasTree ? null : automation.getRootInActiveWindow();
+    if (active != null) {
+      Rect bounds = new Rect();
+      active.getBoundsInScreen(bounds);
+      display.union(bounds);
+      windows.add(0, new HostWindow(active.getWindowId(), AccessibilityWindowInfo.TYPE_APPLICATION, bounds, active));
+    }
+    return windows;
+  }
+
+  @Override
+  public Point displaySize() {
+    return new Point(display.right, display.bottom);
+  }
+
+  /** Events do not tell an activity from a dialog, so the other end picks it out of the opened windows. */
+  @Override
+  public String foregroundActivity() {
+    return null;
+  }
+
+  @Override
+  public List<String> drainOpenedActivities() {
+    return drain(opened);
+  }
+
+  @Override
+  public List<String> drainToasts() {
+    return drain(toasts);
+  }
+
+  @Override
+  public void inject(InputEvent event) {
+    // False only means that no window took it, which the next reading shows.
+    automation.injectInputEvent(event, true);
+  }
+
+  @Override
+  public void pause(long millis) {
+    SystemClock.sleep(millis);
+  }
+
+  /** Quiet is counted from the action at the earliest, since its first event may not have come yet. */
+  @Override
+  public boolean settle() {
+    long began = SystemClock.uptimeMillis();
+    for (long now = began; now - began < SETTLE_LIMIT_MILLIS; now = SystemClock.uptimeMillis()) {
+      if (now - Math.max(began, lastEvent) >= QUIET_MILLIS) {
+        return true;
+      }
+      SystemClock.sleep(POLL_MILLIS);
+    }
+    return false;
+  }
+
+  /** Screenshots come from screencap, which works where the display API does not. */
+  @Override
+  public Bitmap screenshot() {
+    return null;
+  }
+
+  @Override
+  public void rotate() {
+    boolean landscape = display.width() > display.height();
+    automation.setRotation(landscape ? UiAutomation.ROTATION_FREEZE_0 : UiAutomation.ROTATION_FREEZE_90);
+  }
+
+  @Override
+  public boolean command(String op, JSONObject request) {
+    return false;
+  }
+
+  /** Asks for all windows. Setting this also clears the node cache, on every release. */
+  private void refreshService() {
+    AccessibilityServiceInfo service = automation.getServiceInfo();
+    if (service != null) {
+      service.flags |=
+          AccessibilityServiceInfo.FLAG_RETRIEVE_INTERACTIVE_WINDOWS
+              | AccessibilityServiceInfo.FLAG_REPORT_VIEW_IDS
+              | AccessibilityServiceInfo.FLAG_INCLUDE_NOT_IMPORTANT_VIEWS;
+      automation.setServiceInfo(service);
+    }
+  }
+
+  private synchronized void onEvent(AccessibilityEvent event) {
+    lastEvent = SystemClock.uptimeMillis();
+    String type = String.valueOf(event.getClassName());
+    if (event.getEventType() == AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED) {
+      opened.add(event.getPackageName() + "/" + type);
+    } else if (event.getEventType() == AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED && type.contains("Toast")) {
+      toasts.add(TextUtils.join(" ", event.getText()));
+    }
+  }
+
+  private synchronized List<String> drain(List<String> gathered) {
+    List<String> drained = new ArrayList<>(gathered);
+    gathered.clear();
+    return drained;
+  }
+}

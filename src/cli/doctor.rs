@@ -1,0 +1,156 @@
+//! `droidagent doctor`: each thing that a run needs, tried for real.
+
+use clap::Args;
+use console::style;
+
+use super::model::ModelArgs;
+use super::target::DeviceArgs;
+use super::{Failure, print};
+use crate::apk::App;
+use crate::device::adb::{AdbDevice, ReaderKind};
+use crate::device::{Device, DeviceError, Gesture, cache_root, jvm};
+use crate::events::Verdict;
+use crate::interrupt::Interrupt;
+use crate::model::Client;
+use crate::report::Live;
+use crate::screen::{Ability, Screen, wire_name};
+
+const SAMPLE: &[u8] = include_bytes!("../../resources/sample-app/notes.apk");
+const PROBE_TOKENS: u64 = 1000;
+
+#[derive(Args)]
+pub struct DoctorArgs {
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten, next_help_heading = "Device")]
+    device: DeviceArgs,
+}
+
+#[derive(Default)]
+struct Report {
+    failed: Vec<&'static str>,
+}
+
+impl Report {
+    /// A failure counts only if a run with these options would meet it.
+    fn row(&mut self, name: &'static str, is_needed: bool, result: Result<String, Failure>) {
+        let (mark, text) = match result {
+            Ok(text) => (style("ok  ").green(), text),
+            Err(Failure::BadInput(why) | Failure::CouldNotTest(why)) if is_needed => {
+                self.failed.push(name);
+                (style("FAIL").red(), why)
+            }
+            Err(Failure::BadInput(why) | Failure::CouldNotTest(why)) => (style("note").yellow(), why),
+        };
+        print(&format!("{mark} {name:<12} {text}"));
+    }
+}
+
+pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
+    let DoctorArgs { model, device } = arguments;
+    print(&format!("droidagent {} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH));
+    let mut report = Report::default();
+    if device.device != "jvm" {
+        report.row("adb", false, adb_server(device));
+    }
+    let attached = device.attached();
+    let uses_jvm = matches!(attached, Ok(None));
+    let interrupt = Interrupt::on_signals().map_err(failed)?;
+    report.row("cache", true, cache(device));
+    report.row("Java", uses_jvm, jvm::describe_java(&interrupt).map_err(Failure::from));
+    report.row(
+        "confinement",
+        uses_jvm,
+        jvm::describe_confinement(&device.jvm_options(), &interrupt).map_err(Failure::from),
+    );
+    report.row("model", model.is_configured(), model_server(model, &interrupt));
+    let tested = attached.and_then(|adb| {
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let apk = folder.path().join("notes.apk");
+        std::fs::write(&apk, SAMPLE).map_err(failed)?;
+        let app = App::open(&apk).map_err(failed)?;
+        let launcher = app.launcher().unwrap_or_default();
+        let Some(adb) = adb else {
+            return self_test(&mut jvm::JvmDevice::start(
+                &app,
+                launcher,
+                &device.jvm_options(),
+                &interrupt,
+                &Live::new(),
+            )?);
+        };
+        let options = device.adb_options(adb, &[apk]);
+        let mut phone = AdbDevice::start(&app, launcher, &options, &interrupt, &Live::new())?;
+        report.row("device", true, Ok(format!("{}, API {}, unlocked", options.adb.serial, phone.info().api)));
+        report.row("input rights", true, Ok("adb may tap and type".into()));
+        let reader = match phone.reader_kind {
+            ReaderKind::Helper => Ok("the helper answers, in this version's protocol".into()),
+            kind if kind == options.reader => Ok(wire_name(&kind)),
+            _ => Err(failed(phone.drain_notices().join("; "))),
+        };
+        report.row("reader", false, reader);
+        let tested = self_test(&mut phone);
+        let removed = phone.uninstall();
+        tested.and_then(|text| Ok(removed.map(|()| text)?))
+    });
+    report.row("self-test", true, tested);
+    match report.failed.is_empty() {
+        true => Ok(Verdict::Clean),
+        false => Err(failed(format!("mend what failed above: {}", report.failed.join(", ")))),
+    }
+}
+
+fn failed(why: impl std::fmt::Display) -> Failure {
+    Failure::CouldNotTest(why.to_string())
+}
+
+fn adb_server(device: &DeviceArgs) -> Result<String, Failure> {
+    let (server, listed) = device.list().map_err(failed)?;
+    let devices: Vec<_> = listed.iter().map(|device| format!("{} ({})", device.serial, device.state)).collect();
+    Ok(format!(
+        "the server at {} lists {}",
+        server.address,
+        if devices.is_empty() { "nothing".into() } else { devices.join(", ") }
+    ))
+}
+
+fn cache(device: &DeviceArgs) -> Result<String, Failure> {
+    let root = cache_root(device.cache_dir.clone())?;
+    let written = std::fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
+    written
+        .map_err(|error| failed(format!("{} cannot be written ({error}); name another --cache-dir", root.display())))?;
+    Ok(root.display().to_string())
+}
+
+fn model_server(model: &ModelArgs, interrupt: &Interrupt) -> Result<String, Failure> {
+    if !model.is_configured() {
+        return Err(failed("none, so rules will explore; for one, set OPENAI_API_KEY or pass --base-url"));
+    }
+    let options = model.options(PROBE_TOKENS)?;
+    let text = format!("{} answers at {}", options.model, options.shown_url());
+    Client::connect(options, interrupt.clone()).map(|_| text).map_err(failed)
+}
+
+/// Launches the sample, reads it, takes its picture, and taps until something changes.
+fn self_test(device: &mut dyn Device) -> Result<String, Failure> {
+    device.launch()?;
+    let screen = Screen::new(&device.snapshot()?);
+    let picture = device.screenshot()?.map_or("no screenshot", |_| "took a screenshot");
+    for widget in screen.widgets.iter().filter(|widget| widget.can(Ability::Touch)) {
+        let Some(at) = screen.aim(widget) else { continue };
+        match device.perform(&Gesture::Tap { node: widget.node, at }) {
+            Err(DeviceError::Stale) => {}
+            tapped => tapped?,
+        }
+        if Screen::new(&device.snapshot()?).id != screen.id {
+            return Ok(format!(
+                "launched the sample app, read {} widgets, {picture}, and a tap took effect",
+                screen.widgets.len()
+            ));
+        }
+    }
+    Err(failed(format!(
+        "no tap changed the sample app's {} widgets; try another --reader, and report this output",
+        screen.widgets.len()
+    )))
+}

@@ -1,0 +1,42 @@
+//! A hidden command that puts the JVM device's protocol on standard input and output, for the stand-in phone.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::target::DeviceArgs;
+use super::{Failure, bad_input, print};
+use crate::apk::App;
+use crate::device::jvm::JvmDevice;
+use crate::device::{Device, DeviceError};
+use crate::events::Verdict;
+use crate::interrupt::Interrupt;
+use crate::report::Live;
+
+#[derive(Args)]
+pub struct RelayArgs {
+    apk: PathBuf,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+pub fn relay(arguments: &RelayArgs) -> Result<Verdict, Failure> {
+    let app = App::open(&arguments.apk).map_err(bad_input)?;
+    let mut device = JvmDevice::start(&app, "", &arguments.device.jvm_options(), &Interrupt::default(), &Live::new())?;
+    print(&json!({"id": 0, "package": app.package}).to_string());
+    for line in std::io::stdin().lines().map_while(Result::ok) {
+        let request: Value = serde_json::from_str(&line).map_err(bad_input)?;
+        let id = request["id"].clone();
+        let mut reply = match device.relay(request) {
+            Ok(reply) => reply,
+            Err(DeviceError::Stale) => json!({"id": 0, "error": "stale"}),
+            Err(DeviceError::Declined(why)) => json!({"id": 0, "error": "declined", "message": why}),
+            Err(error) => json!({"id": 0, "error": "failed", "message": error.to_string()}),
+        };
+        reply["id"] = id;
+        device.drain_log().iter().for_each(|line| print(line));
+        print(&reply.to_string());
+    }
+    Ok(Verdict::Clean)
+}

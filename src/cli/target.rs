@@ -1,0 +1,142 @@
+//! Which device a command uses.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::{Failure, bad_input, duration, warn};
+use crate::device::adb::{self, Adb, AdbOptions, Listed, ReaderKind};
+use crate::device::jvm::JvmOptions;
+use crate::device::{Target, read_lines};
+use crate::interrupt::Interrupt;
+
+const ANSWER_PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Args)]
+pub struct DeviceArgs {
+    /// Where the app runs: auto, adb, jvm, or a serial from `adb devices`
+    #[arg(long, value_name = "WHICH", default_value = "auto")]
+    pub device: String,
+    /// Where jars, converted apps and a phone's earlier settings are kept [default: droidagent/ in your cache folder]
+    #[arg(long, value_name = "DIR", env = "DROIDAGENT_CACHE_DIR")]
+    pub cache_dir: Option<PathBuf>,
+
+    /// How the screen is read
+    #[arg(long, value_enum, default_value = "helper", help_heading = "Phones and emulators")]
+    pub reader: ReaderKind,
+    /// DroidBot's app, to install for --reader droidbot
+    #[arg(long, value_name = "FILE", help_heading = "Phones and emulators")]
+    droidbot_apk: Option<PathBuf>,
+    /// Uninstall the app first, which deletes its data
+    #[arg(long, help_heading = "Phones and emulators")]
+    pub reinstall: bool,
+    /// How long the device may stay silent
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration, help_heading = "Phones and emulators")]
+    device_timeout: Duration,
+
+    /// Let the app use the network
+    #[arg(long, help_heading = "JVM device")]
+    pub app_network: bool,
+    /// Run the app's code with all of your rights, your files and the network included
+    #[arg(long, help_heading = "JVM device")]
+    pub unconfined: bool,
+    /// Fetch the jars from this Maven repository or folder, and not through mvn
+    #[arg(
+        long,
+        value_name = "URL|DIR",
+        env = "DROIDAGENT_JAR_REPOSITORY",
+        hide_env_values = true,
+        help_heading = "JVM device"
+    )]
+    jar_repository: Option<String>,
+}
+
+impl DeviceArgs {
+    /// `apks` is empty for an app that is installed already.
+    pub fn choose(&self, apks: &[PathBuf]) -> Result<Target, Failure> {
+        if let Some(absent) = apks.iter().chain(&self.droidbot_apk).find(|path| !Path::is_file(path)) {
+            return Err(bad_input(format!("{} is not a file; check its path", absent.display())));
+        }
+        match self.attached()? {
+            Some(adb) => Ok(Target::Adb(self.adb_options(adb, apks))),
+            None if apks.len() != 1 => Err(bad_input(
+                "the JVM device takes exactly one --apk; for --package or splits, attach a phone or an emulator",
+            )),
+            None if self.reader != ReaderKind::Helper => {
+                Err(bad_input("the JVM device has only the helper; leave out --reader, or attach a phone"))
+            }
+            None => Ok(Target::Jvm(self.jvm_options())),
+        }
+    }
+
+    pub fn adb_options(&self, adb: Adb, apks: &[PathBuf]) -> AdbOptions {
+        AdbOptions {
+            adb,
+            apks: apks.to_vec(),
+            reinstall: self.reinstall,
+            reader: self.reader,
+            droidbot_apk: self.droidbot_apk.clone(),
+            cache_dir: self.cache_dir.clone(),
+        }
+    }
+
+    pub fn jvm_options(&self) -> JvmOptions {
+        JvmOptions {
+            cache_dir: self.cache_dir.clone(),
+            jar_repository: self.jar_repository.clone(),
+            app_network: self.app_network,
+            unconfined: self.unconfined,
+        }
+    }
+
+    pub fn list(&self) -> Result<(Adb, Vec<Listed>), String> {
+        adb::devices(self.device_timeout, &Interrupt::default())
+    }
+
+    /// None stands for the JVM device.
+    pub fn attached(&self) -> Result<Option<Adb>, Failure> {
+        let named = match self.device.as_str() {
+            "jvm" => return Ok(None),
+            "auto" | "adb" => std::env::var("ANDROID_SERIAL").ok().filter(|serial| !serial.is_empty()),
+            serial => Some(serial.to_owned()),
+        };
+        let is_auto = self.device == "auto" && named.is_none();
+        let (server, listed) = match self.list() {
+            Err(why) if is_auto => return Ok(falling_back(&why)),
+            listing => listing.map_err(Failure::CouldNotTest)?,
+        };
+        let all: Vec<_> = listed.iter().map(|device| format!("{} ({})", device.serial, device.state)).collect();
+        let all = if all.is_empty() { "nothing".to_owned() } else { all.join(", ") };
+        let candidates: Vec<_> =
+            listed.iter().filter(|device| named.as_ref().is_none_or(|serial| *serial == device.serial)).collect();
+        match candidates[..] {
+            [] if is_auto => Ok(falling_back("no phone or emulator is attached")),
+            [] => Err(Failure::CouldNotTest(format!(
+                "{} is attached, and adb lists {all}; attach one, name another with --device, or use --device jvm",
+                named.map_or("no device".to_owned(), |serial| format!("no device called {serial}"))
+            ))),
+            [one] if is_auto && !one.is_emulator() && !agrees_to(&one.serial) => Err(bad_input(format!(
+                "{0} may be somebody's own phone; pass --device {0} to use it, or --device jvm",
+                one.serial
+            ))),
+            [one] => Ok(Some(Adb { serial: one.serial.clone(), ..server })),
+            _ => Err(bad_input(format!("adb lists {all}; choose one with --device SERIAL"))),
+        }
+    }
+}
+
+fn falling_back(why: &str) -> Option<Adb> {
+    warn(&format!("Using the JVM device, because {why}"));
+    None
+}
+
+fn agrees_to(serial: &str) -> bool {
+    if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return false;
+    }
+    warn(&format!("Install the app on {serial} and tap through it, with that phone's accounts and network? [y/N]"));
+    let answer = Interrupt::default().receive(&read_lines(std::io::stdin()), Instant::now() + ANSWER_PATIENCE);
+    answer.is_ok_and(|answer| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}

@@ -1,0 +1,85 @@
+//! Our helper, started with `app_process` and reached through one connection for the whole run.
+
+use std::time::{Duration, Instant};
+
+use super::Reader;
+use crate::device::adb::client::{Adb, Hangup};
+use crate::device::helper::{Link, LinkError, read_lines};
+use crate::device::{DeviceError, Gesture};
+use crate::interrupt::WaitError;
+use crate::screen::Tree;
+use crate::text::one_line;
+
+const DEX: &[u8] = include_bytes!("../../../../resources/helper/helper.dex");
+const DEX_PATH: &str = "/data/local/tmp/droidagent-helper.dex";
+/// An earlier helper takes a moment to give up the device's one automation slot.
+const RIVAL_RETRIES: u32 = 3;
+const RIVAL_SIGN: &str = "already registered";
+
+pub struct Helper {
+    link: Link,
+    _socket: Hangup,
+    _process: Hangup,
+}
+
+impl Helper {
+    pub fn start(adb: &Adb) -> Result<Self, DeviceError> {
+        adb.push_read_only(DEX_PATH, DEX)?;
+        for _ in 0..RIVAL_RETRIES {
+            match Self::launch(adb) {
+                Err(DeviceError::Declined(why)) if why.contains(RIVAL_SIGN) => {
+                    adb.interrupt.sleep(Duration::from_secs(1)).map_err(|_| DeviceError::Interrupted)?;
+                }
+                result => return result,
+            }
+        }
+        // No fallback would work either: uiautomator needs the same slot.
+        Err(DeviceError::Unusable(
+            "another automation tool holds the device (Appium, Maestro, uiautomator2 or an instrumentation test); stop it".into(),
+        ))
+    }
+
+    fn launch(adb: &Adb) -> Result<Self, DeviceError> {
+        let socket = format!("droidagent-{:016x}", fastrand::u64(..));
+        let (output, process) =
+            adb.spawn(&format!("CLASSPATH={DEX_PATH} exec app_process / droidagent.phone.Main {socket}"))?;
+        let (lines, deadline, mut said) = (read_lines(output), Instant::now() + adb.patience, String::new());
+        // Some vendors print harmless stack traces first, so only the outcome counts.
+        loop {
+            match adb.interrupt.receive(&lines, deadline) {
+                Ok(line) if line == "listening" => break,
+                Ok(line) if !line.trim_start().starts_with("at ") => said = one_line(&format!("{line} {said}"), 300),
+                Ok(_) => {}
+                Err(WaitError::Interrupted) => return Err(DeviceError::Interrupted),
+                Err(_) => return Err(DeviceError::Declined(format!("the helper did not start ({said})"))),
+            }
+        }
+        let broken = |error| DeviceError::Restarted(format!("the helper's socket broke ({error})"));
+        let (stream, socket) = adb.open(&format!("localabstract:{socket}"))?.into_stream().map_err(broken)?;
+        let mut link = Link::new(stream.try_clone().map_err(broken)?, stream, adb.patience, adb.interrupt.clone());
+        match link.greeting(adb.patience) {
+            Ok(_) => Ok(Self { link, _socket: socket, _process: process }),
+            Err(LinkError::Interrupted) => Err(DeviceError::Interrupted),
+            Err(error) => Err(DeviceError::Declined(format!("the helper did not greet ({error})"))),
+        }
+    }
+}
+
+impl Reader for Helper {
+    fn read(&mut self) -> Result<Tree, DeviceError> {
+        self.link.snapshot().map_err(translate)
+    }
+
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        self.link.perform(gesture).map_err(translate)
+    }
+}
+
+fn translate(error: LinkError) -> DeviceError {
+    match error {
+        LinkError::Stale => DeviceError::Stale,
+        LinkError::Declined(why) => DeviceError::Declined(why),
+        LinkError::Interrupted => DeviceError::Interrupted,
+        broken => DeviceError::Restarted(one_line(&format!("the helper was lost: {broken}"), 300)),
+    }
+}

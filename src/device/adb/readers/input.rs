@@ -1,0 +1,139 @@
+//! Acting through Android's `input` command, for the readers that can only look.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Reader;
+use crate::device::adb::client::Adb;
+use crate::device::adb::replies;
+use crate::device::{DeviceError, Gesture};
+use crate::screen::{Direction, Node, Point, Rect, Tree, Window, WindowKind};
+
+const BACK: &str = "4";
+const ENTER: &str = "66";
+const DELETE: &str = "67";
+const MOVE_END: &str = "123";
+/// Keeps a command within what old adb servers accept.
+const MAX_DELETES: usize = 1000;
+const HOLD_MILLIS: i32 = 1100;
+/// Slow enough not to fling.
+const SWIPE_MILLIS: i32 = 400;
+
+pub trait TreeSource {
+    /// The active window, once it has settled. Empty if it could not be read.
+    fn tree(&mut self) -> Result<Tree, DeviceError>;
+}
+
+pub struct ShellReader<S> {
+    adb: Adb,
+    source: S,
+    /// The last reading. A node's key is its place here.
+    nodes: Vec<Node>,
+    /// By activity, the ids of the screen's fields, and the field's place among them.
+    first_texts: BTreeMap<(Option<String>, Vec<String>, usize), String>,
+}
+
+impl<S: TreeSource> ShellReader<S> {
+    pub fn new(adb: &Adb, source: S) -> Self {
+        Self { adb: adb.clone(), source, nodes: Vec::new(), first_texts: BTreeMap::new() }
+    }
+
+    /// These trees give an empty field's hint as its text, so what a field first showed is taken for its hint.
+    fn infer_hints(&mut self, tree: &mut Tree) {
+        let fields: Vec<_> =
+            tree.windows.iter_mut().flat_map(|window| &mut window.nodes).filter(|node| node.editable).collect();
+        let ids: Vec<_> = fields.iter().map(|field| field.resource_id.clone()).collect();
+        for (place, field) in fields.into_iter().enumerate().filter(|(_, field)| field.hint.is_empty()) {
+            let first = self.first_texts.entry((tree.activity.clone(), ids.clone(), place));
+            field.hint.clone_from(first.or_insert_with(|| field.text.clone()));
+        }
+    }
+
+    /// The node, if a fresh reading still has it where it was.
+    fn confirm(&mut self, key: Option<i32>) -> Result<Node, DeviceError> {
+        let node = key.and_then(|key| self.nodes.get(key as usize)).ok_or(DeviceError::Stale)?;
+        let fresh = self.source.tree()?.windows.into_iter().flat_map(|window| window.nodes);
+        let same = |other: &Node| {
+            (&other.class, &other.text, &other.resource_id, other.bounds)
+                == (&node.class, &node.text, &node.resource_id, node.bounds)
+        };
+        fresh.into_iter().find(same).ok_or(DeviceError::Stale)
+    }
+
+    fn input(&self, arguments: &[&str]) -> Result<(), DeviceError> {
+        Ok(self.adb.shell(&[&["input"], arguments].concat()).map(drop)?)
+    }
+
+    fn tap(&self, at: Point) -> Result<(), DeviceError> {
+        self.input(&["tap", &at.x.to_string(), &at.y.to_string()])
+    }
+
+    fn swipe(&self, from: Point, to: Point, millis: i32) -> Result<(), DeviceError> {
+        let [a, b, c, d, e] = [from.x, from.y, to.x, to.y, millis].map(|number| number.to_string());
+        self.input(&["swipe", &a, &b, &c, &d, &e])
+    }
+
+    fn replace_text(&self, field: &Node, text: &str) -> Result<(), DeviceError> {
+        if !text.is_ascii() {
+            return Err(DeviceError::Declined("this reader can type only ASCII; use --reader helper".into()));
+        }
+        self.tap(field.bounds.at_tenths(5, 5))?;
+        let deletes = std::iter::repeat_n(DELETE, field.text.chars().count().min(MAX_DELETES));
+        self.input(&["keyevent", MOVE_END].into_iter().chain(deletes).collect::<Vec<_>>())?;
+        // `input` turns %s into a space and has no escape for it, so the two never go in one call.
+        text.split_inclusive('%').try_for_each(|part| self.input(&["text", part]))
+    }
+}
+
+impl<S: TreeSource> Reader for ShellReader<S> {
+    fn read(&mut self) -> Result<Tree, DeviceError> {
+        let mut tree = self.source.tree()?;
+        self.nodes.clear();
+        for node in tree.windows.iter_mut().flat_map(|window| &mut window.nodes) {
+            node.key = Some(self.nodes.len() as i32);
+            self.nodes.push(node.clone());
+        }
+        tree.activity = replies::foreground(&self.adb.shell(&["dumpsys", "activity", "activities"])?);
+        self.infer_hints(&mut tree);
+        let is_typing = self.nodes.iter().any(|node| node.editable && node.focused);
+        if is_typing && replies::keyboard_is_shown(&self.adb.shell(&["dumpsys", "input_method"])?) {
+            tree.windows.insert(0, Window { kind: WindowKind::Keyboard, ..Window::default() });
+        }
+        Ok(tree)
+    }
+
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        match gesture {
+            Gesture::Tap { node, at } => self.confirm(*node).and_then(|_| self.tap(*at)),
+            Gesture::LongTap { node, at } => self.confirm(*node).and_then(|_| self.swipe(*at, *at, HOLD_MILLIS)),
+            Gesture::Scroll { node, direction } => {
+                let (from, to) = drag(self.confirm(*node)?.bounds, *direction);
+                self.swipe(from, to, SWIPE_MILLIS)
+            }
+            Gesture::SetText { node, text } => self.confirm(*node).and_then(|field| self.replace_text(&field, text)),
+            Gesture::Back => self.input(&["keyevent", BACK]),
+            Gesture::Enter => self.input(&["keyevent", ENTER]),
+            Gesture::Rotate => {
+                let turned = self.adb.shell(&["settings", "get", "system", "user_rotation"])? == "1";
+                Ok(self
+                    .adb
+                    .shell(&["settings", "put", "system", "user_rotation", if turned { "0" } else { "1" }])
+                    .map(drop)?)
+            }
+            Gesture::Wait { millis } => {
+                self.adb.interrupt.sleep(Duration::from_millis(*millis)).map_err(|_| DeviceError::Interrupted)
+            }
+        }
+    }
+}
+
+/// Across the middle, away from the edges that the system claims.
+fn drag(bounds: Rect, direction: Direction) -> (Point, Point) {
+    let (x, y) = match direction {
+        Direction::Up => (5, 2),
+        Direction::Down => (5, 8),
+        Direction::Left => (2, 5),
+        Direction::Right => (8, 5),
+    };
+    (bounds.at_tenths(x, y), bounds.at_tenths(10 - x, 10 - y))
+}

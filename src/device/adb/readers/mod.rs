@@ -1,0 +1,42 @@
+//! The three ways to read a phone's screen and act on it.
+
+mod droidbot;
+mod helper;
+mod input;
+mod uiautomator;
+
+use serde::Serialize;
+
+use super::client::Adb;
+use super::settings::Settings;
+use crate::device::{DeviceError, Gesture};
+use crate::screen::Tree;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ReaderKind {
+    /// Our own helper, with nothing to install
+    Helper,
+    /// DroidBot's accessibility service, installed already or given with --droidbot-apk
+    Droidbot,
+    /// Android's `uiautomator dump` and `input`, which are slow
+    Uiautomator,
+}
+
+/// `Restarted` from any call means that the link is broken, and the reader must be started again.
+pub trait Reader {
+    fn read(&mut self) -> Result<Tree, DeviceError>;
+    /// Returns once the screen has settled.
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError>;
+}
+
+impl ReaderKind {
+    /// `Declined` means that this reader does not work on this device.
+    pub fn start(self, adb: &Adb, settings: &mut Settings) -> Result<Box<dyn Reader>, DeviceError> {
+        Ok(match self {
+            Self::Helper => Box::new(helper::Helper::start(adb)?),
+            Self::Droidbot => Box::new(input::ShellReader::new(adb, droidbot::DroidBot::start(adb, settings)?)),
+            Self::Uiautomator => Box::new(input::ShellReader::new(adb, uiautomator::Dump(adb.clone()))),
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The device's settings that a run changes. Each old value is on disk before the change, so that
+//! the next run can put it back after a kill.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::client::{Adb, AdbError};
+use crate::device::DeviceError;
+use crate::interrupt::Interrupt;
+use crate::text::{short_id, stable_hash};
+
+const FORMAT: u32 = 1;
+const RESTORE_PATIENCE: Duration = Duration::from_secs(5);
+/// What `settings get` prints for one that is not set.
+const UNSET: &str = "null";
+
+pub struct Settings {
+    adb: Adb,
+    path: PathBuf,
+    undo: Undo,
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Undo {
+    format: u32,
+    /// By `namespace key`.
+    before: BTreeMap<String, String>,
+}
+
+impl Settings {
+    /// Takes the device for this run, and repairs what an earlier one left.
+    pub fn open(adb: &Adb, folder: &Path) -> Result<Self, DeviceError> {
+        let path = folder.join(format!("{}.json", short_id(stable_hash([&adb.serial]))));
+        let lock = fs::create_dir_all(folder)
+            .and_then(|()| File::create(path.with_extension("lock")))
+            .map_err(unwritable(&path))?;
+        let in_use =
+            format!("another droidagent is using {}; wait for it, or choose another with --device", adb.serial);
+        lock.try_lock().map_err(|_| DeviceError::Unusable(in_use))?;
+        let undo = match fs::read(&path) {
+            Err(_) => Undo { format: FORMAT, before: BTreeMap::new() },
+            Ok(saved) => {
+                serde_json::from_slice(&saved).ok().filter(|undo: &Undo| undo.format == FORMAT).ok_or_else(|| {
+                    DeviceError::Unusable(format!(
+                        "{} is damaged; put back the settings that it lists, and delete it",
+                        path.display()
+                    ))
+                })?
+            }
+        };
+        // Restoring must work after Ctrl-C too.
+        let adb = Adb { interrupt: Interrupt::default(), ..adb.with_patience(RESTORE_PATIENCE) };
+        let mut settings = Self { adb, path, undo, _lock: lock };
+        settings.restore()?;
+        Ok(settings)
+    }
+
+    /// Notes the value, which something else is about to change, and returns it as it was before the run.
+    pub fn remember(&mut self, namespace: &str, key: &str) -> Result<Option<String>, DeviceError> {
+        let name = format!("{namespace} {key}");
+        if !self.undo.before.contains_key(&name) {
+            let printed = self.adb.script(&super::client::command_line(&["settings", "get", namespace, key]))?;
+            if !printed.stderr.is_empty() {
+                return Err(denied(key));
+            }
+            self.undo.before.insert(name.clone(), String::from_utf8_lossy(&printed.stdout).trim().to_owned());
+            self.save().map_err(unwritable(&self.path))?;
+        }
+        Ok(self.undo.before.get(&name).filter(|value| *value != UNSET).cloned())
+    }
+
+    /// Fails with `Declined` on a phone that does not let adb change settings.
+    pub fn put(&mut self, namespace: &str, key: &str, value: &str) -> Result<(), DeviceError> {
+        self.remember(namespace, key)?;
+        let said = self.adb.shell(&["settings", "put", namespace, key, value])?;
+        if said.contains("Exception") { Err(denied(key)) } else { Ok(()) }
+    }
+
+    fn restore(&mut self) -> Result<(), AdbError> {
+        for (name, value) in &self.undo.before {
+            let Some((namespace, key)) = name.split_once(' ') else { continue };
+            match value.as_str() {
+                UNSET => self.adb.shell(&["settings", "delete", namespace, key])?,
+                _ => self.adb.shell(&["settings", "put", namespace, key, value])?,
+            };
+        }
+        self.undo.before.clear();
+        let _ = fs::remove_file(&self.path);
+        Ok(())
+    }
+
+    fn save(&self) -> std::io::Result<()> {
+        let draft = self.path.with_extension("part");
+        let file = File::create(&draft)?;
+        serde_json::to_writer_pretty(&file, &self.undo)?;
+        file.sync_all()?;
+        fs::rename(draft, &self.path)
+    }
+}
+
+impl Drop for Settings {
+    fn drop(&mut self) {
+        if self.restore().is_err() {
+            let text =
+                format!("The settings of {} could not be put back; the next run on it will do so.\n", self.adb.serial);
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+        }
+    }
+}
+
+fn denied(key: &str) -> DeviceError {
+    DeviceError::Declined(format!(
+        "the phone does not let adb change {key}; switch on \"USB debugging (Security settings)\" or \"Disable permission \
+         monitoring\" in its developer options"
+    ))
+}
+
+fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> DeviceError {
+    move |error| {
+        DeviceError::Unusable(format!("{} cannot be written ({error}); name another --cache-dir", path.display()))
+    }
+}

@@ -1,0 +1,84 @@
+//! A benchmark of the host's own work for an action: parsing the screen, deciding and logging.
+
+use std::path::{Path, PathBuf};
+
+use super::*;
+use crate::device::jvm::JvmOptions;
+use crate::device::{DeviceInfo, DeviceKind, Gesture};
+use crate::screen::{Tree, read_saved};
+
+const ACTIONS: u64 = 2000;
+
+/// Shows the next saved screen after each action, and takes no time itself.
+struct Slides {
+    screens: Vec<Vec<u8>>,
+    package: String,
+    acted_at: Vec<Instant>,
+}
+
+impl Device for Slides {
+    fn info(&self) -> DeviceInfo {
+        DeviceInfo { kind: DeviceKind::Adb, api: 35 }
+    }
+    fn launch(&mut self) -> Result<(), DeviceError> {
+        Ok(())
+    }
+    fn stop(&mut self) -> Result<(), DeviceError> {
+        self.perform(&Gesture::Back)
+    }
+    fn clear_data(&mut self) -> Result<(), DeviceError> {
+        Ok(())
+    }
+    fn snapshot(&mut self) -> Result<Tree, DeviceError> {
+        let mut tree = read_saved(&self.screens[self.acted_at.len() % self.screens.len()]).unwrap();
+        tree.windows.iter_mut().for_each(|window| window.package.clone_from(&self.package));
+        Ok(tree)
+    }
+    fn perform(&mut self, _: &Gesture) -> Result<(), DeviceError> {
+        self.acted_at.push(Instant::now());
+        Ok(())
+    }
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError> {
+        Ok(None)
+    }
+    fn drain_log(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
+    entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect()
+}
+
+#[test]
+#[ignore = "a benchmark, which scripts/bench-adb runs"]
+fn host_work_for_an_action() {
+    let mut files = files_under(Path::new(&std::env::var("SCREENS").expect("SCREENS names a folder of saved screens")));
+    files.sort();
+    let saved = files.iter().map(|file| std::fs::read(file).unwrap());
+    let screens = saved.filter(|bytes| read_saved(bytes).is_ok_and(|tree| tree.front_package().is_some())).collect();
+    let settings = Settings {
+        app: App::open(Path::new("resources/sample-app/notes.apk")).unwrap(),
+        launcher: String::new(),
+        persona: Persona::load("jade").unwrap(),
+        deny: DenyRules { user: Vec::new(), built_in: true, has_network: true },
+        strategy: Strategy::Rules,
+        seed: 1,
+        limits: Limits { max_time: Duration::from_secs(600), max_actions: ACTIONS, until_covered: false },
+        model: None,
+        target: Target::Jvm(JvmOptions::default()),
+    };
+    let mut device = Slides { screens, package: settings.app.package.clone(), acted_at: Vec::new() };
+    let folder = tempfile::tempdir().unwrap();
+    explore(&settings, &mut device, None, &mut Recorder::create(folder.path()).unwrap()).unwrap();
+    let mut times: Vec<_> = device.acted_at.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    assert!(times.len() > device.screens.len(), "the run stopped before it had seen every screen");
+    times.sort();
+    let (actions, screens) = (times.len(), device.screens.len());
+    println!(
+        "{actions} actions on {screens} screens: median {:.2?}, 99th percentile {:.2?}",
+        times[actions / 2],
+        times[actions * 99 / 100]
+    );
+}

@@ -1,0 +1,228 @@
+//! Runs through the real adb server, on the stand-in phone.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::phone::Phone;
+use crate::rack::{Rack, wait_until};
+use crate::support::*;
+
+/// A crash would make the exit code 1, however the run then ended.
+const NO_CRASH: &str = "--deny sync --deny new";
+
+fn sample(options: &str) -> String {
+    format!("--apk {SAMPLE} --device adb {options}")
+}
+
+#[track_caller]
+fn assert_left_as_found(phone: &Phone) {
+    let (settings, refused) = {
+        let state = phone.state();
+        (state.settings.clone(), state.refused.clone())
+    };
+    assert_eq!(settings, BTreeMap::from([("global window_animation_scale".into(), "1.5".into())]));
+    assert_eq!(refused, [""; 0]);
+}
+
+fn covers_the_sample(reader: &str, api: u32) {
+    let (rack, phone) = Rack::with_phone(api);
+    let run = rack.run(&sample(&format!("--reader {reader}")));
+    let summary = run.assert_exit(1).summary();
+    assert_eq!(summary["device"], json!({"kind": "adb", "api": api}));
+    assert_eq!(
+        (strings(&summary["activities"]["reached"]).len(), summary["crashes"].as_array().unwrap().len()),
+        (7, 3),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(summary["notices"], json!([]));
+    assert_eq!(summary["screens"], std::fs::read_dir(run.path("screens")).unwrap().count());
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn the_helper_covers_the_sample() {
+    covers_the_sample("helper", 35);
+}
+
+#[test]
+fn droidbots_service_covers_the_sample() {
+    covers_the_sample("droidbot", 24);
+}
+
+#[test]
+fn uiautomator_covers_the_sample() {
+    covers_the_sample("uiautomator", 33);
+}
+
+#[test]
+fn with_the_helper_an_action_opens_no_connection() {
+    let (rack, phone) = Rack::with_phone(30);
+    let run = rack.run(&sample("--max-actions 100"));
+    let opened = phone.state().opened.clone();
+    let first_launch = opened.iter().position(|service| service.contains("am start")).unwrap();
+    let count = |word: &str| opened[first_launch..].iter().filter(|service| service.contains(word)).count();
+    let others = count("") - count("screencap") - count(":am ") - count(":settings ");
+    println!(
+        "100 actions opened {others} connections, besides {} screenshots and {} launches and stops",
+        count("screencap"),
+        count(":am ")
+    );
+    assert_eq!((run.events("action").len(), others), (100, 0));
+    assert_eq!(
+        (count("am start"), count("screencap")),
+        (run.events("app_launched").len(), run.events("screen_found").len())
+    );
+    assert_eq!(count(":settings "), 7, "only the restoring");
+}
+
+/// Calls `fault` with the run's pid once it is exploring.
+fn disturbed(rack: &Rack, phone: &Phone, options: &str, fault: impl FnOnce(u32)) -> Run {
+    let (scratch, mut command) = rack.prepare(&sample(options));
+    let output = |name: &str| scratch.path().join(name);
+    command.stdout(std::fs::File::create(output("out")).unwrap()).stderr(std::fs::File::create(output("err")).unwrap());
+    let child = std::cell::RefCell::new(command.spawn().unwrap());
+    let ended = || child.borrow_mut().try_wait().unwrap();
+    wait_until("the first actions", || phone.state().gestures > 10 || ended().is_some());
+    let pid = child.borrow().id();
+    fault(pid);
+    wait_until("the run's end", || ended().is_some());
+    let read = |name| std::fs::read_to_string(output(name)).unwrap();
+    Run { code: ended().unwrap().code(), stdout: read("out"), stderr: read("err"), scratch }
+}
+
+fn signal(name: &str, pid: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
+}
+
+fn recovers_from(fault: impl FnOnce(&Phone)) {
+    let (rack, phone) = Rack::with_phone(31);
+    let run = disturbed(&rack, &phone, "--max-actions 80", |_| fault(&phone));
+    let summary = run.summary();
+    assert_eq!(summary["stopped_because"], "the action limit was reached", "{}", run.stderr);
+    assert!(strings(&summary["notices"])[0].starts_with("The device was reconnected"));
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn a_dropped_link_is_reconnected() {
+    recovers_from(|phone| phone.state().drop_link());
+}
+
+#[test]
+fn a_killed_helper_is_started_again() {
+    recovers_from(|phone| phone.state().kill_helper());
+}
+
+#[test]
+fn ctrl_c_writes_the_report_and_restores_the_settings() {
+    let (rack, phone) = Rack::with_phone(34);
+    let run = disturbed(&rack, &phone, NO_CRASH, |pid| signal("INT", pid));
+    assert_eq!(run.assert_exit(3).summary()["stopped_because"], "interrupted");
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn a_stalled_device_ends_the_run_and_the_next_run_restores_its_settings() {
+    let (rack, phone) = Rack::with_phone(28);
+    let run = disturbed(&rack, &phone, &format!("--device-timeout 8s {NO_CRASH}"), |_| phone.state().stalled = true);
+    let summary = run.assert_exit(3).summary();
+    assert!(summary["stopped_because"].as_str().unwrap().starts_with("the device was lost"), "{summary}");
+    assert!(summary["actions"].as_u64() > Some(0) && run.stderr.contains("the next run on it will do so"));
+    phone.state().stalled = false;
+    assert_eq!(rack.run(&sample("--max-actions 1")).summary()["actions"], 1);
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn d7_after_a_kill_the_next_run_restores_the_settings() {
+    let (rack, phone) = Rack::with_phone(29);
+    disturbed(&rack, &phone, "", |pid| signal("KILL", pid));
+    let left = phone.state().settings["global window_animation_scale"].clone();
+    assert_eq!(left, "0");
+    assert_eq!(rack.run("--package droidagent.notes --device adb --max-actions 3").summary()["actions"], 3);
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn a3_a_refused_install_names_its_remedy_and_uninstalls_nothing() {
+    let (rack, phone) = Rack::with_phone(26);
+    phone.state().install_failure = Some("INSTALL_FAILED_UPDATE_INCOMPATIBLE");
+    assert!(rack.run(&sample("")).assert_exit(3).stderr.contains("signed with another key; pass --reinstall"));
+    let uninstalls = || phone.state().opened.iter().filter(|service| service.contains("uninstall")).count();
+    assert_eq!(uninstalls(), 0);
+    rack.run(&sample(&format!("--reinstall --apk {CHECKS}"))).assert_exit(3);
+    let parts = phone.state().opened.iter().filter(|service| service.contains("install-write")).count();
+    assert_eq!((uninstalls(), parts), (1, 3));
+    assert!(rack.run("--package com.absent --device adb").assert_exit(3).stderr.contains("is not installed"));
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn a_helper_that_cannot_start_gives_way_to_uiautomator_with_the_reason() {
+    let (rack, phone) = Rack::with_phone(36);
+    phone.state().helper_failure = Some("java.lang.NoSuchMethodException: connect");
+    let summary = rack.run(&sample(&format!("--max-actions 5 {NO_CRASH}"))).assert_exit(0).summary();
+    let notice = strings(&summary["notices"])[0];
+    assert!(notice.contains("read with uiautomator") && notice.contains("NoSuchMethodException"), "{notice}");
+    assert_eq!(summary["actions"], 5);
+}
+
+#[test]
+fn d2_d4_d6_a_phone_that_cannot_be_driven_says_what_to_do() {
+    let (rack, phone) = Rack::with_phone(27);
+    phone.state().locked = true;
+    assert!(rack.run(&sample("--device-timeout 3s")).assert_exit(3).stderr.contains("its screen is locked; unlock it"));
+    phone.state().locked = false;
+    phone.state().denies_input = true;
+    assert!(rack.run(&sample("")).assert_exit(3).stderr.contains("USB debugging (Security settings)"));
+    phone.state().denies_input = false;
+    phone.state().helper_failure = Some("java.lang.IllegalStateException: UiAutomationService already registered!");
+    assert!(rack.run(&sample("")).assert_exit(3).stderr.contains("another automation tool holds the device"));
+    assert_left_as_found(&phone);
+}
+
+#[test]
+fn d1_a_device_is_never_guessed() {
+    let mut rack = Rack::new();
+    let with =
+        |rack: &Rack, device: &str| rack.run(&format!("--apk {SAMPLE} --max-actions 1 {NO_CRASH} --device {device}"));
+    assert!(with(&rack, "adb").assert_exit(3).stderr.contains("no device is attached"));
+    assert!(with(&rack, "auto").assert_exit(0).stderr.contains("Using the JVM device, because no phone"));
+    let (first, serial) = rack.attach(35);
+    assert!(with(&rack, "auto").assert_exit(2).stderr.contains(&format!("pass --device {serial}")));
+    let (_, other) = rack.attach(30);
+    let refusal = with(&rack, "adb");
+    assert!(refusal.assert_exit(2).stderr.contains(&serial) && refusal.stderr.contains(&other));
+    assert!(with(&rack, "typo").assert_exit(3).stderr.contains("no device called typo"));
+    assert_eq!(with(&rack, &other).assert_exit(0).summary()["device"]["api"], 30);
+    let touched = first.state().opened.len();
+    assert_eq!(touched, 0);
+}
+
+#[test]
+fn doctor_tests_a_phone_and_leaves_nothing_on_it() {
+    let (rack, phone) = Rack::with_phone(35);
+    let output = finish(rack.droidagent("doctor --device adb"));
+    let report = text(&output.stdout);
+    println!("{report}");
+    assert_eq!(output.status.code(), Some(0), "{}", text(&output.stderr));
+    for row in ["adb", "cache", "Java", "confinement", "device", "input rights", "reader", "self-test"] {
+        assert!(report.contains(&format!("ok   {row}")), "{row}");
+    }
+    assert_eq!(rack.adb(&["shell", "pm", "path", "droidagent.notes"]), "");
+    assert_left_as_found(&phone);
+
+    phone.state().install_failure = Some("INSTALL_FAILED_USER_RESTRICTED");
+    let output = finish(rack.droidagent("doctor --device adb"));
+    assert_eq!(output.status.code(), Some(3));
+    assert!(text(&output.stdout).contains("FAIL self-test") && text(&output.stdout).contains("Install via USB"));
+}
+
+#[test]
+fn doctor_tests_the_jvm_device_when_nothing_is_attached() {
+    let output = finish(Rack::new().droidagent("doctor"));
+    assert!(output.status.success() && text(&output.stdout).contains("a tap took effect"), "{}", text(&output.stdout));
+}

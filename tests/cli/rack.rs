@@ -1,0 +1,94 @@
+//! A real adb server on a private port, with stand-in phones connected to it.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use crate::phone::Phone;
+use crate::support::*;
+
+pub struct Rack {
+    server: Child,
+    port: u16,
+    home: TempDir,
+    phones: Vec<Phone>,
+}
+
+impl Rack {
+    pub fn new() -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let home = tempfile::tempdir().unwrap();
+        let mut command = adb(port, home.path());
+        let server = command.args(["nodaemon", "server"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let rack = Self { server, port, home, phones: Vec::new() };
+        wait_until("the adb server", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+        rack
+    }
+
+    pub fn with_phone(api: u32) -> (Self, Phone) {
+        let mut rack = Self::new();
+        let (phone, _) = rack.attach(api);
+        (rack, phone)
+    }
+
+    pub fn attach(&mut self, api: u32) -> (Phone, String) {
+        let (phone, serial) =
+            Phone::start(0, api, Path::new(env!("CARGO_BIN_EXE_droidagent")), Path::new("target/test-cache"));
+        phone.state().settings.insert("global window_animation_scale".into(), "1.5".into());
+        assert!(self.adb(&["connect", &serial]).contains("connected to"));
+        self.phones.push(phone.clone());
+        (phone, serial)
+    }
+
+    pub fn adb(&self, arguments: &[&str]) -> String {
+        let mut command = adb(self.port, self.home.path());
+        command.args(arguments);
+        text(&finish(command).stdout)
+    }
+
+    pub fn droidagent(&self, arguments: &str) -> Command {
+        let mut command = droidagent();
+        command.env("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{}", self.port)).env_remove("ANDROID_SERIAL");
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn prepare(&self, options: &str) -> (TempDir, Command) {
+        let (scratch, mut command) =
+            (tempfile::tempdir().unwrap(), self.droidagent(&format!("run --seed 1 {options}")));
+        command.arg("--out").arg(scratch.path().join("run"));
+        (scratch, command)
+    }
+
+    pub fn run(&self, options: &str) -> Run {
+        let (scratch, command) = self.prepare(options);
+        Run::ended(scratch, finish(command))
+    }
+}
+
+impl Drop for Rack {
+    fn drop(&mut self) {
+        let _ = (self.server.kill(), self.server.wait());
+        self.phones.iter().for_each(|phone| phone.state().app = None);
+    }
+}
+
+/// The variables keep the server from looking for emulators and for devices on USB or the network.
+fn adb(port: u16, home: &Path) -> Command {
+    let mut command = Command::new("adb");
+    command.env("HOME", home).env("ADB_SERVER_SOCKET", format!("tcp:{port}")).env_remove("ANDROID_SERIAL");
+    command.envs([("ADB_LOCAL_TRANSPORT_MAX_PORT", "5553"), ("ADB_EMU", "0"), ("ADB_USB", "0"), ("ADB_MDNS", "0")]);
+    command
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !condition() {
+        assert!(began.elapsed() < Duration::from_secs(900), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
