@@ -185,6 +185,13 @@ proptest! {
     }
 
     #[test]
+    fn any_bytes_before_a_report_leave_it_readable(noise: Vec<u8>) {
+        let mut lines: Vec<_> = crate::text::decode(&noise).lines().map(str::to_owned).collect();
+        lines.extend(fatal(1, "com.app", "java.lang.Error"));
+        prop_assert_eq!(crashes(&lines).len(), 1);
+    }
+
+    #[test]
     fn any_trace_after_the_header_is_one_crash(trace in "(Caused by: |\tat |\tSuppressed: |\n|[a-c.:($é ]{1,6}){0,20}", noise: String) {
         let mut lines = fatal(1, "com.app", &trace);
         lines.push(noise);

@@ -230,6 +230,13 @@ impl<'a> Driver<'a> {
             let png = self.on_device(|device| device.screenshot())?.flatten();
             let screenshot = png.map(|png| self.recorder.save("screens", &format!("{id}.png"), &png)).transpose()?;
             self.recorder.emit(Event::ScreenFound { screen: id, activity: screen.activity.clone(), screenshot })?;
+            if screen.is_opaque() && !screen.shows_progress {
+                let name = screen.activity.as_deref().map_or("the app", crate::text::simple_name);
+                let text = format!(
+                    "A screen of {name} showed no text and no control that could be read, so it was not explored."
+                );
+                self.recorder.emit(Event::Notice { text })?;
+            }
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ struct Scripted {
     trees: VecDeque<Tree>,
     stale_once: bool,
     log: Vec<String>,
+    /// One of these comes with each call.
+    later_logs: VecDeque<String>,
     calls: Vec<String>,
 }
 
@@ -58,6 +60,7 @@ impl Device for Scripted {
         Ok(None)
     }
     fn drain_log(&mut self) -> Vec<String> {
+        self.log.extend(self.later_logs.pop_front());
         std::mem::take(&mut self.log)
     }
 }
@@ -139,6 +142,26 @@ fn an_app_that_no_longer_starts_has_its_data_cleared_and_says_so() {
         one_action([ours("Button 'Break'")].into_iter().chain(nothing).chain([ours("Button 'Break'")]), false);
     assert_eq!(outcome.calls.join(" "), "tap 0 launch stop launch stop clear launch");
     assert!(outcome.written.contains("so that was cleared"));
+}
+
+#[test]
+fn s4_a_screen_with_nothing_to_read_is_reported() {
+    let after = |sketch| one_action([ours("Button 'Play'"), ours(sketch)], false).written;
+    assert!(after("SurfaceView").contains("A screen of Main showed no text"));
+    assert!(!after("TextView 'Game over'").contains("showed no text"));
+}
+
+#[test]
+fn c1_a_dart_error_is_tied_to_a_process_that_started_earlier() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut recorder = Recorder::create(folder.path()).unwrap();
+    let logs =
+        ["I/ActivityManager(5): Start proc 77:app/u0a1", "E/flutter(77): Unhandled Exception: FormatException: x"];
+    let mut device = Scripted { later_logs: logs.map(str::to_owned).into(), ..Scripted::default() };
+    let deny = DenyRules::default();
+    let secrets = Secrets::of(&Persona::load("jade").unwrap());
+    assert!(Driver::new(&mut device, &mut recorder, "app", secrets, &deny).open().is_err());
+    assert_eq!(recorder.state().crashes[0].crash.headline(), "FormatException");
 }
 
 #[test]

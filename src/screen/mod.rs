@@ -44,6 +44,11 @@ enum Line {
 }
 
 impl Screen {
+    /// It has neither a widget nor text, as a game or a web view may.
+    pub fn is_opaque(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     pub fn by_ref(&self, reference: &str) -> Option<&Widget> {
         self.widgets.iter().find(|widget| widget.reference == reference)
     }

@@ -97,9 +97,9 @@ fn signal(name: &str, pid: u32) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
 }
 
-fn recovers_from(fault: impl FnOnce(&Phone)) {
+fn recovers_from(reader: &str, fault: impl FnOnce(&Phone)) {
     let (rack, phone) = Rack::with_phone(31);
-    let run = disturbed(&rack, &phone, "--max-actions 80", |_| fault(&phone));
+    let run = disturbed(&rack, &phone, &format!("--max-actions 40 --reader {reader}"), |_| fault(&phone));
     let summary = run.summary();
     assert_eq!(summary["stopped_because"], "the action limit was reached", "{}", run.stderr);
     assert!(strings(&summary["notices"])[0].starts_with("The device was reconnected"));
@@ -108,12 +108,14 @@ fn recovers_from(fault: impl FnOnce(&Phone)) {
 
 #[test]
 fn a_dropped_link_is_reconnected() {
-    recovers_from(|phone| phone.state().drop_link());
+    for reader in ["helper", "droidbot", "uiautomator"] {
+        recovers_from(reader, |phone| phone.state().drop_link());
+    }
 }
 
 #[test]
 fn a_killed_helper_is_started_again() {
-    recovers_from(|phone| phone.state().kill_helper());
+    recovers_from("helper", |phone| phone.state().kill_helper());
 }
 
 #[test]
