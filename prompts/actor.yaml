@@ -10,19 +10,21 @@ system: |
 user: |
   Task: {{ task }}
   It ends when: {{ end_condition }}
-  Steps so far:
-  {% for step in steps %}
-  {{ loop.index }}. {{ step }}
-  {% endfor %}
+  <steps>
+  {{ steps | join("\n") }}
+  </steps>
   {% if critique %}
   Your last critique: {{ critique }}
   {% endif %}
   {% if warning %}
-  Warning: {{ warning }} Do something else.
+  <warning>{{ warning }}</warning> Do something else.
   {% endif %}
-
-  {{ screen }}
+  <screen page="{{ page }}">
+  {{ screen | join("\n") }}
+  </screen>
+  {% if pictures %}
+  {{ pictures }}
+  {% endif %}
   {% if wants_critique %}
-
   First write a critique: in one or two sentences, whether the steps are working and what to change.
   {% endif %}

@@ -8,20 +8,29 @@ system: |
   Give the task, the end condition (what the screen will show when it is done) and the first action.
 
   {{ actions }}
+
+  The app's pages: {{ pages | join(", ") }}
 user: |
   Visited pages: {{ visited | join(", ") }}
   Pages not yet visited: {{ unvisited | join(", ") or "none" }}
   {% if results %}
-  Earlier tasks:
-  {% for result in results %}
-  - {{ result }}
-  {% endfor %}
+  <earlier_tasks>
+  {{ results | join("\n") }}
+  </earlier_tasks>
   {% endif %}
   {% if lessons %}
-  Lessons:
-  {% for lesson in lessons %}
-  - {{ lesson }}
-  {% endfor %}
+  <lessons>
+  {{ lessons | join("\n") }}
+  </lessons>
   {% endif %}
-
-  {{ screen }}
+  <screen page="{{ page }}">
+  {{ screen | join("\n") }}
+  </screen>
+  {% if pictures %}
+  {{ pictures }}
+  {% endif %}
+  {% if goal %}
+  The task has been chosen for you: {{ goal }}
+  {% elif repeated %}
+  "{{ repeated }}" has been tried already. Choose something different.
+  {% endif %}

@@ -10,6 +10,7 @@ mod device;
 mod events;
 mod interrupt;
 mod map;
+mod memory;
 mod model;
 mod persona;
 mod report;

@@ -1,6 +1,12 @@
 //! Small pieces of text handling that every part needs.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use sha2::{Digest, Sha256};
+
+const MAX_SMALL_FILE_BYTES: u64 = 1 << 20;
 
 /// One printable line of at most `limit` characters. A cut line ends in an ellipsis.
 pub fn one_line(text: &str, limit: usize) -> String {
@@ -69,6 +75,30 @@ pub fn decode(bytes: &[u8]) -> String {
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
+}
+
+/// A file that a person wrote, such as a persona or a script. The error is a clause that says what is wrong.
+pub fn read_small_file(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_SMALL_FILE_BYTES + 1).read_to_end(&mut bytes));
+    match read.map_err(|error| error.to_string())? as u64 {
+        0..=MAX_SMALL_FILE_BYTES => Ok(decode(&bytes)),
+        _ => Err("it is larger than 1 MiB".to_owned()),
+    }
+}
+
+/// A URL that is fit to show.
+pub fn without_password(url: &str) -> String {
+    let Ok(mut parsed) = reqwest::Url::parse(url) else { return url.to_owned() };
+    if parsed.username().is_empty() && parsed.password().is_none() {
+        return url.to_owned();
+    }
+    let _ = (parsed.set_username(""), parsed.set_password(None));
+    parsed.into()
+}
+
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |cause| cause.source()).last().map(ToString::to_string).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -28,6 +28,11 @@ pub enum Action {
         target: Locator,
         direction: Direction,
     },
+    /// On a screen with nothing to name, in thousandths of the way across and down.
+    Tap {
+        x: u16,
+        y: u16,
+    },
     Back,
     Enter,
     Rotate,
@@ -46,7 +51,7 @@ impl Action {
             Self::LongTouch { target } => Some((target, Ability::LongTouch)),
             Self::SetText { target, .. } => Some((target, Ability::SetText)),
             Self::Scroll { target, .. } => Some((target, Ability::Scroll)),
-            Self::Back | Self::Enter | Self::Rotate | Self::Wait { .. } | Self::Restart => None,
+            Self::Tap { .. } | Self::Back | Self::Enter | Self::Rotate | Self::Wait { .. } | Self::Restart => None,
         }
     }
 }
@@ -58,6 +63,7 @@ impl fmt::Display for Action {
             Self::LongTouch { target } => write!(f, "long-touch {target}"),
             Self::SetText { target, text } => write!(f, "type \"{}\" into {target}", crate::text::one_line(text, 60)),
             Self::Scroll { target, direction } => write!(f, "scroll {target} {}", direction.name()),
+            Self::Tap { x, y } => write!(f, "tap {}% across and {}% down", f64::from(*x) / 10.0, f64::from(*y) / 10.0),
             Self::Back => f.write_str("press Back"),
             Self::Enter => f.write_str("press Enter"),
             Self::Rotate => f.write_str("rotate the screen"),

@@ -17,6 +17,10 @@ pub struct Patience {
 }
 
 impl Patience {
+    pub fn accept(&mut self, screen: &Screen) {
+        self.never_ready.insert(screen.id);
+    }
+
     /// How long to wait before looking again, or None to go on with the screen as it is.
     pub fn wait_for(&mut self, screen: &Screen, just_launched: bool) -> Option<u64> {
         if screen.looks_busy() && !self.never_ready.contains(&screen.id) {

@@ -3,32 +3,54 @@
 use crate::action::Action;
 use crate::events::{Author, Outcome};
 use crate::map::{Effect, Map, Place};
+use crate::memory::Memory;
 use crate::model::{Exchange, ModelError};
-use crate::screen::Diff;
+use crate::screen::{Diff, Picture, Screen};
 
 /// A task belongs to one mind from its plan to its reflection.
 pub trait Mind {
     /// A new task, or None if this mind has nothing to do.
-    fn plan(&mut self, situation: &Situation, notes: &mut Vec<Note>) -> Result<Option<Plan>, ModelError>;
+    fn plan(&mut self, situation: &Situation, desk: &mut Desk) -> Result<Option<Plan>, ModelError>;
 
     /// What the action changed, in a sentence.
-    fn observe(&mut self, _: &Situation, _: &Action, diff: &Diff, _: &mut Vec<Note>) -> Result<String, ModelError> {
+    fn observe(&mut self, _: &Action, diff: &Diff, _: &mut Desk) -> Result<String, ModelError> {
         Ok(diff.to_string())
     }
 
-    fn act(&mut self, situation: &Situation, task: &Task, notes: &mut Vec<Note>) -> Result<Move, ModelError>;
+    fn act(&mut self, situation: &Situation, task: &Task, desk: &mut Desk) -> Result<Move, ModelError>;
 
-    fn reflect(&mut self, situation: &Situation, task: &Task, notes: &mut Vec<Note>) -> Result<Reflection, ModelError>;
+    fn reflect(&mut self, situation: &Situation, task: &Task, desk: &mut Desk) -> Result<Reflection, ModelError>;
 }
 
 pub struct Situation<'a> {
     pub place: &'a Place,
     pub map: &'a Map,
+    pub camera: Camera<'a>,
+}
+
+/// Takes a picture of the present screen, with its secrets blacked out.
+pub type Camera<'a> = &'a dyn Fn(&Screen) -> Option<Picture>;
+
+/// What a mind writes to.
+pub struct Desk {
+    pub memory: Memory,
+    pub notes: Vec<Note>,
+    /// The ways in which this step fell short of the method, each a sentence.
+    pub departures: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    UsersGoal,
+    Own,
+    /// It is a task only to the loop, and is not reported as one.
+    None,
 }
 
 pub struct Plan {
     pub goal: String,
     pub end_condition: String,
+    pub purpose: Purpose,
     pub first: Choice,
     pub max_actions: usize,
 }
@@ -44,9 +66,12 @@ pub enum Move {
     EndTask,
 }
 
+#[derive(Debug)]
 pub struct Reflection {
     pub outcome: Outcome,
     pub summary: String,
+    /// What the app was seen to show, on which a verdict of done rests.
+    pub evidence: Option<String>,
     pub lessons: Vec<String>,
 }
 
@@ -55,6 +80,7 @@ pub struct Task {
     pub goal: String,
     pub end_condition: String,
     pub by: Author,
+    pub purpose: Purpose,
     pub max_actions: usize,
     pub steps: Vec<TaskStep>,
     /// Set while the last actions form a loop.
@@ -64,6 +90,8 @@ pub struct Task {
 
 pub struct TaskStep {
     pub action: Action,
+    pub reason: String,
+    pub toasts: Vec<String>,
     /// The key of the control that it worked.
     pub control: Option<u64>,
     pub effect: Effect,
@@ -73,11 +101,12 @@ pub struct TaskStep {
 /// What the agent has to say, for the run's log.
 #[derive(Debug)]
 pub enum Note {
-    TaskStarted { goal: String, end_condition: String, by: Author },
+    TaskStarted { goal: String, end_condition: String, by: Author, is_goal: bool },
+    TaskRefused { goal: String, like: String },
     Observation(String),
     Critique(String),
-    TaskEnded { outcome: Outcome, summary: String, lessons: Vec<String> },
-    ModelCall(Exchange),
+    TaskEnded(Reflection),
+    ModelCall(Box<Exchange>),
     Notice(String),
 }
 
@@ -87,12 +116,19 @@ impl Choice {
     }
 }
 
+impl Reflection {
+    pub fn new(outcome: Outcome, summary: &str) -> Self {
+        Self { outcome, summary: summary.to_owned(), evidence: None, lessons: Vec::new() }
+    }
+}
+
 impl Task {
     pub fn new(plan: &Plan, by: Author) -> Self {
         Self {
             goal: plan.goal.clone(),
             end_condition: plan.end_condition.clone(),
             by,
+            purpose: plan.purpose,
             max_actions: plan.max_actions,
             steps: Vec::new(),
             warning: None,

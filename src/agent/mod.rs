@@ -4,6 +4,7 @@
 
 mod loading;
 mod loops;
+mod method;
 mod mind;
 mod model;
 mod random;
@@ -13,20 +14,28 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 
-pub use mind::{Choice, Note};
+pub use method::Method;
+pub use mind::{Camera, Choice, Note, Reflection};
+pub use model::Briefing;
 pub use strategy::{Minds, Strategy};
 
 use self::loading::Patience;
 use self::loops::LoopGuard;
-use self::mind::{Move, Situation, Task, TaskStep};
+use self::mind::{Desk, Move, Purpose, Situation, Task, TaskStep};
 use crate::action::Action;
 use crate::events::Outcome;
-use crate::map::{Effect, Map, Place};
+use crate::map::{self, Effect, Map, Place};
+use crate::memory::{Content, Kind, Memory};
 use crate::model::ModelError;
 use crate::screen::{Diff, Screen};
+use crate::text::one_line;
 
+pub const NOTHING_LEFT: &str = "nothing was left to try";
 /// A task that goes in circles this often is given up.
 const MAX_LOOPS: u32 = 2;
+/// Steps in a row that may be skipped for want of a usable plan.
+const MAX_SKIPS: u32 = 2;
+const MAX_REMEMBERED_OBSERVATION: usize = 160;
 
 pub struct Agent {
     minds: Minds,
@@ -36,12 +45,14 @@ pub struct Agent {
     task: Option<Task>,
     /// The action that has been handed out and not yet observed.
     pending: Option<Pending>,
-    notes: Vec<Note>,
+    skips: u32,
+    desk: Desk,
 }
 
 struct Pending {
     place: Place,
     action: Action,
+    reason: String,
     effect: Effect,
     toasts: Vec<String>,
 }
@@ -53,13 +64,19 @@ pub enum Decision {
 }
 
 impl Agent {
-    pub fn new(minds: Minds) -> Self {
-        let (map, guard, patience) = Default::default();
-        Self { minds, map, guard, patience, task: None, pending: None, notes: Vec::new() }
+    pub fn new(minds: Minds, memory: Memory) -> Self {
+        let (mut map, guard, patience): (Map, _, _) = Default::default();
+        for content in memory.all(Kind::Exit) {
+            if let Content::Exit(exit) = content {
+                map.recall(exit);
+            }
+        }
+        let desk = Desk { memory, notes: Vec::new(), departures: Vec::new() };
+        Self { minds, map, guard, patience, task: None, pending: None, skips: 0, desk }
     }
 
     /// Takes the screen as it is now and how the last action ended, and says what to do next.
-    pub fn next(&mut self, mut screen: Screen, effect: Effect) -> Result<Decision, ModelError> {
+    pub fn next(&mut self, mut screen: Screen, effect: Effect, camera: Camera) -> Result<Decision, ModelError> {
         if let Some(pending) = &mut self.pending {
             pending.toasts.append(&mut screen.toasts);
             screen.toasts.clone_from(&pending.toasts);
@@ -68,6 +85,9 @@ impl Agent {
             }
         }
         let just_launched = self.pending.as_ref().is_none_or(Pending::was_followed_by_launch);
+        if screen.looks_busy() && self.map.remembers(&screen) {
+            self.patience.accept(&screen);
+        }
         if let Some(millis) = self.patience.wait_for(&screen, just_launched) {
             return Ok(Decision::Do(Choice::new(Action::Wait { millis }, "The screen is still loading.")));
         }
@@ -75,39 +95,65 @@ impl Agent {
         let arrival = before.as_ref().filter(|before| !before.was_followed_by_launch());
         let place = self.map.visit(screen, arrival.map(|before| (&before.place, &before.action)));
         let observed = before.map_or(Ok(()), |before| self.observe(before, &place));
-        let decision = match observed.and_then(|()| self.decide(&place)) {
+        let decision = match observed.and_then(|()| self.decide(&place, camera)) {
             Ok(decision) => decision,
+            Err(ModelError::NoUsableReply) if self.skips < MAX_SKIPS => {
+                self.skips += 1;
+                Decision::Do(Choice::new(Action::Back, "The model gave no usable plan for this screen."))
+            }
             Err(error) => {
                 self.abandon_task("The model could not go on.");
-                self.minds.carry_on_without_model(error, &mut self.notes)?;
-                self.decide(&place)?
+                self.minds.carry_on_without_model(error, &mut self.desk)?;
+                self.decide(&place, camera)?
             }
         };
-        if let Decision::Do(choice) = &decision {
-            self.pending =
-                Some(Pending { place, action: choice.action.clone(), effect: Effect::Done, toasts: Vec::new() });
+        self.own_up_to_departures()?;
+        if let Decision::Do(Choice { action, reason }) = &decision {
+            let (action, reason) = (action.clone(), reason.clone());
+            self.pending = Some(Pending { place, action, reason, effect: Effect::Done, toasts: Vec::new() });
         }
         Ok(decision)
     }
 
     pub fn take_notes(&mut self) -> Vec<Note> {
-        std::mem::take(&mut self.notes)
+        std::mem::take(&mut self.desk.notes)
+    }
+
+    pub fn memory(&mut self) -> &mut Memory {
+        &mut self.desk.memory
+    }
+
+    /// Whether one of the user's goals is under way or yet to come.
+    pub fn has_goals(&self) -> bool {
+        self.minds.has_goals() || self.task.as_ref().is_some_and(|task| task.purpose == Purpose::UsersGoal)
     }
 
     pub fn abandon_task(&mut self, why: &str) {
-        if self.task.take().is_some() {
-            self.notes.push(Note::TaskEnded {
-                outcome: Outcome::Abandoned,
-                summary: why.to_owned(),
-                lessons: Vec::new(),
-            });
+        self.close_task(Reflection::new(Outcome::Abandoned, why));
+    }
+
+    fn close_task(&mut self, reflection: Reflection) {
+        if self.task.take().is_some_and(|task| task.purpose != Purpose::None) {
+            self.desk.notes.push(Note::TaskEnded(reflection));
         }
     }
 
+    fn own_up_to_departures(&mut self) -> Result<(), ModelError> {
+        for text in std::mem::take(&mut self.desk.departures).into_iter().chain(self.desk.memory.take_warnings()) {
+            if !self.minds.has_rules() {
+                return Err(ModelError::MethodChanged(text));
+            }
+            self.desk.notes.push(Note::Notice(text));
+        }
+        Ok(())
+    }
+
     fn observe(&mut self, before: Pending, place: &Place) -> Result<(), ModelError> {
-        let Pending { place: from, action, effect, .. } = before;
-        self.map.record(&from, &action, &effect, place);
-        let looped = self.guard.record(&from.screen, &action);
+        let Pending { place: from, action, reason, effect, toasts } = before;
+        if let Some(exit) = self.map.record(&from, &action, &effect, place) {
+            self.desk.memory.remember(Content::Exit(exit));
+        }
+        let looped = self.guard.record(&from.screen, &action).filter(|_| self.minds.has_guards);
         if looped.is_some() {
             self.map.withdraw(&from, &action);
         }
@@ -115,65 +161,68 @@ impl Agent {
         let observation = match &effect {
             Effect::Done => {
                 let diff = Diff::between(&from.screen, &place.screen);
-                let situation = Situation { place, map: &self.map };
-                self.minds.of(task.by).observe(&situation, &action, &diff, &mut self.notes)?
+                self.minds.of(task.by).observe(&action, &diff, &mut self.desk)?
             }
             Effect::Refused(why) => format!("Not done: {why}."),
             Effect::Detour => "It led out of bounds, and Back returned from there.".to_owned(),
             Effect::LeftApp => "The app went out of sight and was opened again.".to_owned(),
             Effect::Crashed => "The app stopped and was launched again.".to_owned(),
         };
-        self.notes.push(Note::Observation(observation.clone()));
+        self.desk.notes.push(Note::Observation(observation.clone()));
+        let used = action.target().and_then(|(target, _)| from.screen.locate(target)).zip(map::Kind::of(&action));
+        if let Some((widget, kind)) = used.filter(|_| !matches!(effect, Effect::Refused(_))) {
+            let text = one_line(&format!("{}: {observation}", kind.verb()), MAX_REMEMBERED_OBSERVATION);
+            self.desk.memory.record_use(&from.screen.signature(widget), from.screen.id.to_string(), text);
+        }
         task.loops += u32::from(looped.is_some());
         task.warning = looped;
         task.steps.push(TaskStep {
             control: from.control_for(&action).map(|control| control.key),
             action,
+            reason,
+            toasts,
             effect,
             observation,
         });
         Ok(())
     }
 
-    fn decide(&mut self, place: &Place) -> Result<Decision, ModelError> {
-        if let Some(choice) = self.continue_task(place)? {
+    fn decide(&mut self, place: &Place, camera: Camera) -> Result<Decision, ModelError> {
+        if let Some(choice) = self.continue_task(place, camera)? {
             return Ok(Decision::Do(choice));
         }
         loop {
-            let situation = Situation { place, map: &self.map };
-            if let Some((by, plan)) = self.minds.plan(&situation, &mut self.notes)? {
-                self.notes.push(Note::TaskStarted {
+            let situation = Situation { place, map: &self.map, camera };
+            if let Some((by, plan)) = self.minds.plan(&situation, &mut self.desk)? {
+                self.desk.notes.extend((plan.purpose != Purpose::None).then(|| Note::TaskStarted {
                     goal: plan.goal.clone(),
                     end_condition: plan.end_condition.clone(),
                     by,
-                });
+                    is_goal: plan.purpose == Purpose::UsersGoal,
+                }));
+                self.skips = 0;
                 self.task = Some(Task::new(&plan, by));
                 return Ok(Decision::Do(plan.first));
             }
             if !self.minds.has_rules() || !self.map.start_new_round() {
-                return Ok(Decision::Stop("nothing was left to try"));
+                return Ok(Decision::Stop(NOTHING_LEFT));
             }
         }
     }
 
     /// The open task's next action. If it has none, it is reflected on and closed.
-    fn continue_task(&mut self, place: &Place) -> Result<Option<Choice>, ModelError> {
+    fn continue_task(&mut self, place: &Place, camera: Camera) -> Result<Option<Choice>, ModelError> {
         let Some(task) = &self.task else { return Ok(None) };
-        let situation = Situation { place, map: &self.map };
+        let situation = Situation { place, map: &self.map, camera };
         let mind = self.minds.of(task.by);
         if task.steps.len() < task.max_actions
             && task.loops < MAX_LOOPS
-            && let Move::Do(choice) = mind.act(&situation, task, &mut self.notes)?
+            && let Move::Do(choice) = mind.act(&situation, task, &mut self.desk)?
         {
             return Ok(Some(choice));
         }
-        let reflection = mind.reflect(&situation, task, &mut self.notes)?;
-        self.notes.push(Note::TaskEnded {
-            outcome: reflection.outcome,
-            summary: reflection.summary,
-            lessons: reflection.lessons,
-        });
-        self.task = None;
+        let reflection = mind.reflect(&situation, task, &mut self.desk)?;
+        self.close_task(reflection);
         Ok(None)
     }
 }

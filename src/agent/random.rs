@@ -1,6 +1,6 @@
 //! A baseline that picks among the screen's controls by chance, and remembers nothing.
 
-use super::mind::{Choice, Mind, Move, Note, Plan, Reflection, Situation, Task};
+use super::mind::{Choice, Desk, Mind, Move, Plan, Purpose, Reflection, Situation, Task};
 use super::rules::action_for;
 use crate::action::Action;
 use crate::events::Outcome;
@@ -33,24 +33,21 @@ impl RandomMind {
 }
 
 impl Mind for RandomMind {
-    fn plan(&mut self, situation: &Situation, _: &mut Vec<Note>) -> Result<Option<Plan>, ModelError> {
+    fn plan(&mut self, situation: &Situation, _: &mut Desk) -> Result<Option<Plan>, ModelError> {
         Ok(Some(Plan {
             goal: "Act at random".to_owned(),
             end_condition: format!("{ACTIONS_A_TASK} actions have been taken"),
+            purpose: Purpose::Own,
             first: self.pick(situation),
             max_actions: ACTIONS_A_TASK,
         }))
     }
 
-    fn act(&mut self, situation: &Situation, _: &Task, _: &mut Vec<Note>) -> Result<Move, ModelError> {
+    fn act(&mut self, situation: &Situation, _: &Task, _: &mut Desk) -> Result<Move, ModelError> {
         Ok(Move::Do(self.pick(situation)))
     }
 
-    fn reflect(&mut self, _: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Reflection, ModelError> {
-        Ok(Reflection {
-            outcome: Outcome::Done,
-            summary: format!("Took {} actions.", task.steps.len()),
-            lessons: Vec::new(),
-        })
+    fn reflect(&mut self, _: &Situation, task: &Task, _: &mut Desk) -> Result<Reflection, ModelError> {
+        Ok(Reflection::new(Outcome::Done, &format!("Took {} actions.", task.steps.len())))
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::mind::{Mind, Note, Plan, Situation};
-use super::model::ModelMind;
+use super::Method;
+use super::mind::{Desk, Mind, Note, Plan, Situation};
+use super::model::{Briefing, ModelMind};
 use super::random::RandomMind;
 use super::rules::RulesMind;
-use crate::apk::App;
 use crate::events::Author;
 use crate::model::{Client, ModelError};
 use crate::persona::Persona;
@@ -18,6 +18,8 @@ use crate::screen::{ScreenId, State};
 const STALL: u32 = 60;
 /// Once the rules have run out, the model gets this many tasks to find a new screen in.
 const LAST_TASKS: u32 = 3;
+/// While the run's tokens for each action are above this, hybrid calls on the model only for goals and logins.
+const TOKENS_AN_ACTION: u64 = 350;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -37,7 +39,9 @@ pub struct Minds {
     local: Box<dyn Mind>,
     model: Option<ModelMind>,
     strategy: Strategy,
-    forms_offered: BTreeSet<ScreenId>,
+    pub(super) has_guards: bool,
+    sees_pictures: bool,
+    screens_offered: BTreeSet<ScreenId>,
     /// Doubles each time that the model is called in and nothing new follows.
     stall_limit: u32,
     screens_at_last_task: usize,
@@ -51,17 +55,26 @@ impl Strategy {
 }
 
 impl Minds {
-    /// `client` is given exactly when the strategy needs a model.
-    pub fn new(strategy: Strategy, seed: u64, persona: &Persona, app: &App, client: Option<Client>) -> Self {
+    /// `model` is given exactly when the strategy needs one.
+    pub fn new(
+        strategy: Strategy,
+        seed: u64,
+        persona: &Persona,
+        method: Method,
+        model: Option<(Client, Briefing)>,
+    ) -> Self {
         let local: Box<dyn Mind> = match strategy {
             Strategy::Random => Box::new(RandomMind::new(seed, persona.clone())),
             _ => Box::new(RulesMind::new(seed, persona.clone())),
         };
         Self {
             local,
-            model: client.map(|client| ModelMind::new(client, persona, app)),
+            has_guards: !method.no_guards,
+            sees_pictures: method.vision,
+            model: model
+                .map(|(client, briefing)| ModelMind::new(client, method, briefing, strategy == Strategy::Model)),
             strategy,
-            forms_offered: BTreeSet::new(),
+            screens_offered: BTreeSet::new(),
             stall_limit: STALL,
             screens_at_last_task: 0,
             last_tasks_left: LAST_TASKS,
@@ -79,43 +92,45 @@ impl Minds {
         self.strategy != Strategy::Model
     }
 
+    pub(super) fn has_goals(&self) -> bool {
+        self.model.as_ref().is_some_and(ModelMind::has_goals)
+    }
+
     pub(super) fn plan(
         &mut self,
         situation: &Situation,
-        notes: &mut Vec<Note>,
+        desk: &mut Desk,
     ) -> Result<Option<(Author, Plan)>, ModelError> {
         if situation.map.screen_count() > self.screens_at_last_task {
             (self.stall_limit, self.last_tasks_left) = (STALL, LAST_TASKS);
         }
         self.screens_at_last_task = situation.map.screen_count();
-        if (!self.has_rules() || self.calls_for_model(situation))
-            && let Some(plan) = self.plan_by(Author::Model, situation, notes)?
+        if (!self.has_rules() || self.has_goals() || self.calls_for_model(situation))
+            && let Some(plan) = self.plan_by(Author::Model, situation, desk)?
         {
             return Ok(Some(plan));
         }
         if !self.has_rules() {
             return Err(ModelError::NoUsableReply);
         }
-        match self.plan_by(Author::Rules, situation, notes)? {
-            None if self.last_tasks_left > 0 => {
+        match self.plan_by(Author::Rules, situation, desk)? {
+            None if self.last_tasks_left > 0 && self.can_afford_task(situation) => {
                 self.last_tasks_left -= 1;
-                self.plan_by(Author::Model, situation, notes)
+                self.plan_by(Author::Model, situation, desk)
             }
             plan => Ok(plan),
         }
     }
 
     /// A hybrid run goes on by rules. A model run must not change its method, so the error stands.
-    pub(super) fn carry_on_without_model(
-        &mut self,
-        error: ModelError,
-        notes: &mut Vec<Note>,
-    ) -> Result<(), ModelError> {
-        if !self.has_rules() || matches!(error, ModelError::Interrupted | ModelError::OutOfTime) {
+    pub(super) fn carry_on_without_model(&mut self, error: ModelError, desk: &mut Desk) -> Result<(), ModelError> {
+        if !self.has_rules()
+            || matches!(error, ModelError::Interrupted | ModelError::OutOfTime | ModelError::Diverged(_))
+        {
             return Err(error);
         }
         self.model = None;
-        notes.push(Note::Notice(format!("The run went on by rules alone, because {error}")));
+        desk.notes.push(Note::Notice(format!("The run went on by rules alone, because {error}")));
         Ok(())
     }
 
@@ -123,22 +138,27 @@ impl Minds {
         &mut self,
         author: Author,
         situation: &Situation,
-        notes: &mut Vec<Note>,
+        desk: &mut Desk,
     ) -> Result<Option<(Author, Plan)>, ModelError> {
         if author == Author::Model && self.model.is_none() {
             return Ok(None);
         }
-        Ok(self.of(author).plan(situation, notes)?.map(|plan| (author, plan)))
+        Ok(self.of(author).plan(situation, desk)?.map(|plan| (author, plan)))
+    }
+
+    fn can_afford_task(&self, situation: &Situation) -> bool {
+        self.model.as_ref().is_some_and(|model| model.tokens_spent() <= situation.map.actions * TOKENS_AN_ACTION)
     }
 
     fn calls_for_model(&mut self, situation: &Situation) -> bool {
-        if situation.map.actions_since_discovery >= self.stall_limit {
+        let (screen, can_afford) = (&situation.place.screen, self.can_afford_task(situation));
+        if can_afford && situation.map.actions_since_discovery >= self.stall_limit {
             self.stall_limit = situation.map.actions_since_discovery.saturating_mul(2);
             return true;
         }
-        let screen = &situation.place.screen;
         let fields: Vec<_> = screen.widgets.iter().filter(|widget| widget.field.is_some()).collect();
-        let is_form = fields.len() > 1 || fields.iter().any(|field| field.is(State::Password));
-        is_form && self.forms_offered.insert(screen.id)
+        let is_login = fields.iter().any(|field| field.is(State::Password));
+        let needs_judgement = fields.len() > 1 || (self.sees_pictures && screen.is_opaque());
+        (is_login || (can_afford && needs_judgement)) && self.screens_offered.insert(screen.id)
     }
 }

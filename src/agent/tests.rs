@@ -1,9 +1,6 @@
 //! The rules mind against small apps made of sketches.
 
-use std::path::Path;
-
 use super::*;
-use crate::apk::App;
 use crate::persona::Persona;
 use crate::screen::build::tree;
 
@@ -12,10 +9,10 @@ type Page = (&'static str, String);
 
 /// Explores until the agent stops. `app` gives the page after each action, and first with none.
 fn explore(mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
-    let sample = App::open(Path::new("resources/sample-app/notes.apk")).unwrap();
-    let mut agent = Agent::new(Minds::new(Strategy::Rules, 1, &Persona::load("jade").unwrap(), &sample, None));
+    let minds = Minds::new(Strategy::Rules, 1, &Persona::load("jade").unwrap(), Method::default(), None);
+    let mut agent = Agent::new(minds, Memory::transient());
     let (mut page, mut actions) = (app(None), Vec::new());
-    while let Decision::Do(choice) = agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done).unwrap() {
+    while let Decision::Do(choice) = agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done, &|_| None).unwrap() {
         actions.push(choice.action.to_string());
         assert!(actions.len() < 1000, "it never stops: {:?}", &actions[950..]);
         page = app(Some(&choice.action));

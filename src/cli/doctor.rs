@@ -11,7 +11,7 @@ use crate::device::adb::{AdbDevice, ReaderKind};
 use crate::device::{Device, DeviceError, Gesture, cache_root, jvm};
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
-use crate::model::Client;
+use crate::model::{Client, Source};
 use crate::report::Live;
 use crate::screen::{Ability, Screen, wire_name};
 
@@ -20,7 +20,7 @@ const PROBE_TOKENS: u64 = 1000;
 
 #[derive(Args)]
 pub struct DoctorArgs {
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Model")]
     model: ModelArgs,
     #[command(flatten, next_help_heading = "Device")]
     device: DeviceArgs,
@@ -55,7 +55,7 @@ pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
     }
     let attached = device.attached();
     let uses_jvm = matches!(attached, Ok(None));
-    let interrupt = Interrupt::on_signals().map_err(failed)?;
+    let interrupt = super::interrupt()?;
     report.row("cache", true, cache(device));
     report.row("Java", uses_jvm, jvm::describe_java(&interrupt).map_err(Failure::from));
     report.row(
@@ -126,9 +126,10 @@ fn model_server(model: &ModelArgs, interrupt: &Interrupt) -> Result<String, Fail
     if !model.is_configured() {
         return Err(failed("none, so rules will explore; for one, set OPENAI_API_KEY or pass --base-url"));
     }
-    let options = model.options(PROBE_TOKENS)?;
-    let text = format!("{} answers at {}", options.model, options.shown_url());
-    Client::connect(options, interrupt.clone()).map(|_| text).map_err(failed)
+    let server = model.server.resolve()?;
+    let options = model.options(Source::Server(server.clone()), PROBE_TOKENS)?;
+    let text = format!("{} answers at {}", Vec::from_iter(options.models()).join(", "), server.shown_url());
+    Client::connect(options, None, interrupt.clone()).map(|_| text).map_err(failed)
 }
 
 /// Launches the sample, reads it, takes its picture, and taps until something changes.

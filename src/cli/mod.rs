@@ -1,10 +1,14 @@
 //! Flags turned into each part's options. Each command has a file.
 
+mod compare;
 mod doctor;
 mod inspect;
+mod layers;
+mod memory;
 mod model;
 mod relay;
 mod run;
+mod subject;
 mod target;
 
 use std::io::Write;
@@ -15,6 +19,7 @@ use clap::{Parser, Subcommand};
 
 use crate::device::DeviceError;
 use crate::events::Verdict;
+use crate::interrupt::Interrupt;
 
 const LONGEST_RUN: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -31,6 +36,11 @@ enum Command {
     /// Explore an app
     #[command(after_help = format!("Example:\n  droidagent run --apk app.apk --persona jade\n\n{EXIT_CODES}"))]
     Run(Box<run::RunArgs>),
+    /// Print a table of runs, across strategies, ablations and seeds
+    Compare(compare::CompareArgs),
+    /// List, search or forget what has been learned about apps
+    #[command(subcommand)]
+    Memory(Box<memory::MemoryCommand>),
     /// Show what droidagent reads from a file
     #[command(subcommand)]
     Inspect(inspect::Inspect),
@@ -40,7 +50,8 @@ enum Command {
     RelayJvm(Box<relay::RelayArgs>),
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 no crash, 1 the app crashed, 2 bad usage or input, 3 could not test";
+const EXIT_CODES: &str =
+    "Exit codes: 0 no new crash, 1 the app crashed, 2 bad usage or input, 3 could not test, 4 a gate failed";
 
 /// A command that could not do its work. The message names the next step.
 enum Failure {
@@ -57,7 +68,9 @@ impl From<DeviceError> for Failure {
 /// The whole program: parses the process's arguments and runs the command.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Run(arguments) => run::run(&arguments),
+        Command::Run(_) => run::run(),
+        Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Memory(command) => memory::memory(&command),
         Command::Inspect(what) => inspect::inspect(&what),
         Command::Doctor(arguments) => doctor::doctor(&arguments),
         Command::RelayJvm(arguments) => relay::relay(&arguments),
@@ -70,11 +83,20 @@ pub fn main() -> ExitCode {
         Ok(Verdict::Crashed) => 1,
         Err(Failure::BadInput(_)) => 2,
         Ok(Verdict::CouldNotTest) | Err(Failure::CouldNotTest(_)) => 3,
+        Ok(Verdict::GateFailed) => 4,
     })
 }
 
 fn bad_input(error: impl std::fmt::Display) -> Failure {
     Failure::BadInput(error.to_string())
+}
+
+fn interrupt() -> Result<Interrupt, Failure> {
+    Interrupt::on_signals().map_err(|error| Failure::CouldNotTest(format!("signals cannot be handled ({error})")))
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 fn duration(text: &str) -> Result<Duration, String> {

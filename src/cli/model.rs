@@ -1,29 +1,93 @@
-//! Which model server a command uses.
+//! Which models a command uses, and where they are.
+
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 
-use super::{Failure, bad_input};
-use crate::model::ModelOptions;
+use super::{Failure, bad_input, duration, variable};
+use crate::model::{Embeddings, ModelOptions, Prompts, Role, Server, Source};
 
 const DEFAULT_MODEL: &str = "gpt-4o-mini";
 const DEFAULT_BASE_URL: &str = "https://api.openai.com/v1";
+const NO_EMBEDDINGS: &str = "none";
 
 #[derive(Args)]
 pub struct ModelArgs {
     /// The model's name; its key is read from OPENAI_API_KEY [default: gpt-4o-mini]
-    #[arg(long, value_name = "NAME", help_heading = "Model")]
+    #[arg(long, value_name = "NAME")]
     model: Option<String>,
+    /// Another model for the Planner
+    #[arg(long, value_name = "NAME")]
+    planner_model: Option<String>,
+    /// Another model for the Observer, which also sums up widgets
+    #[arg(long, value_name = "NAME")]
+    observer_model: Option<String>,
+    /// Another model for the Actor
+    #[arg(long, value_name = "NAME")]
+    actor_model: Option<String>,
+    /// Another model for the Reflector
+    #[arg(long, value_name = "NAME")]
+    reflector_model: Option<String>,
+    /// From 0 to 2 [default: the server's]
+    #[arg(long, value_name = "T", value_parser = temperature)]
+    temperature: Option<f64>,
+    /// The most tokens that one prompt may take
+    #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = clap::value_parser!(u64).range(500..))]
+    context_tokens: u64,
+    /// A folder of prompt templates to use in place of the built-in ones
+    #[arg(long, value_name = "DIR")]
+    prompts: Option<PathBuf>,
+    #[command(flatten)]
+    pub server: ServerArgs,
+}
+
+#[derive(Args)]
+pub struct ServerArgs {
     /// Any OpenAI-compatible server [default: OPENAI_BASE_URL, or OpenAI's]
-    #[arg(long, value_name = "URL", help_heading = "Model")]
+    #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// How long one reply may take
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = duration)]
+    model_timeout: Duration,
+    /// The server's embedding model, or `none` to search memory by keywords [default: all-MiniLM-L6-v2, run here]
+    #[arg(long, value_name = "NAME")]
+    embedding_model: Option<String>,
+    /// A copy of all-MiniLM-L6-v2, or another BERT model, to use in place of the hub's
+    #[arg(long, value_name = "DIR", conflicts_with = "embedding_model")]
+    embedding_dir: Option<PathBuf>,
 }
 
 impl ModelArgs {
     pub fn is_configured(&self) -> bool {
-        self.model.is_some() || self.base_url.is_some() || variable("OPENAI_API_KEY").is_some()
+        let names = [&self.model, &self.planner_model, &self.observer_model, &self.actor_model, &self.reflector_model];
+        names.iter().any(|name| name.is_some())
+            || self.server.base_url.is_some()
+            || variable("OPENAI_API_KEY").is_some()
     }
 
-    pub fn options(&self, max_tokens: u64) -> Result<ModelOptions, Failure> {
+    pub fn options(&self, source: Source, max_tokens: u64) -> Result<ModelOptions, Failure> {
+        let own = [
+            (Role::Planner, &self.planner_model),
+            (Role::Observer, &self.observer_model),
+            (Role::Summarizer, &self.observer_model),
+            (Role::Actor, &self.actor_model),
+            (Role::Reflector, &self.reflector_model),
+        ];
+        Ok(ModelOptions {
+            model: self.model.clone().unwrap_or_else(|| DEFAULT_MODEL.to_owned()),
+            role_models: own.into_iter().filter_map(|(role, name)| Some((role, name.clone()?))).collect(),
+            source,
+            prompts: Prompts::load(self.prompts.as_deref()).map_err(bad_input)?,
+            temperature: self.temperature,
+            max_tokens,
+            context_tokens: self.context_tokens,
+        })
+    }
+}
+
+impl ServerArgs {
+    pub fn resolve(&self) -> Result<Server, Failure> {
         let api_key = variable("OPENAI_API_KEY");
         let base_url = match self.base_url.clone().or_else(|| variable("OPENAI_BASE_URL")) {
             Some(url) if reqwest::Url::parse(&url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) => url,
@@ -35,11 +99,23 @@ impl ModelArgs {
             None if api_key.is_some() => DEFAULT_BASE_URL.to_owned(),
             None => return Err(bad_input("a model needs a server; set OPENAI_API_KEY, or name one with --base-url")),
         };
-        let model = self.model.clone().unwrap_or_else(|| DEFAULT_MODEL.to_owned());
-        Ok(ModelOptions { model, base_url, api_key, max_tokens })
+        Ok(Server { base_url, api_key, timeout: self.model_timeout })
+    }
+
+    /// None if the user asked for keywords.
+    pub fn embeddings(&self, cache_dir: Option<PathBuf>) -> Result<Option<Embeddings>, Failure> {
+        Ok(Some(match (self.embedding_model.as_deref(), &self.embedding_dir) {
+            (Some(NO_EMBEDDINGS), _) => return Ok(None),
+            (Some(model), _) => Embeddings::Server { server: self.resolve()?, model: model.to_owned() },
+            (None, Some(folder)) if folder.is_dir() => Embeddings::Folder(folder.clone()),
+            (None, Some(absent)) => {
+                return Err(bad_input(format!("{} is not a folder; check its path", absent.display())));
+            }
+            (None, None) => Embeddings::Hub { cache: crate::device::cache_root(cache_dir)? },
+        }))
     }
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+fn temperature(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value| (0.0..=2.0).contains(value)).ok_or_else(|| "write a number from 0 to 2".to_owned())
 }

@@ -32,6 +32,9 @@ pub struct DeviceArgs {
     /// Uninstall the app first, which deletes its data
     #[arg(long, help_heading = "Phones and emulators")]
     pub reinstall: bool,
+    /// Let the data of an app that was there before the run be cleared
+    #[arg(long, help_heading = "Phones and emulators")]
+    allow_clear_data: bool,
     /// How long the device may stay silent
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration, help_heading = "Phones and emulators")]
     device_timeout: Duration,
@@ -76,6 +79,7 @@ impl DeviceArgs {
             adb,
             apks: apks.to_vec(),
             reinstall: self.reinstall,
+            may_clear_data: self.allow_clear_data,
             reader: self.reader,
             droidbot_apk: self.droidbot_apk.clone(),
             cache_dir: self.cache_dir.clone(),

@@ -64,6 +64,16 @@ pub fn scan<'a>(lines: impl IntoIterator<Item = &'a str>, package: Option<&str>)
     distinct.map(|record| record.finding(package)).collect()
 }
 
+impl Finding {
+    /// The parts that can quote what the app held.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Crash(crash) => vec![&mut crash.message, &mut crash.trace],
+            Self::Gap(gap) => std::iter::once(&mut gap.cause).chain(&mut gap.trace).collect(),
+        }
+    }
+}
+
 impl Crash {
     /// What was thrown, and where, in one line.
     pub fn headline(&self) -> String {

@@ -3,7 +3,7 @@
 mod log;
 mod state;
 
-pub use log::EventLog;
+pub use log::{EventLog, read_lines, read_run};
 pub use state::{CrashRecord, RunState, Verdict};
 
 use serde::{Deserialize, Serialize};
@@ -54,6 +54,14 @@ pub enum Event {
         goal: String,
         end_condition: String,
         by: Author,
+        /// It is one of the user's `--goal`s.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_goal: bool,
+    },
+    /// The Planner's task was too like an earlier one.
+    TaskRefused {
+        goal: String,
+        like: String,
     },
     /// Logged before it is performed.
     Action {
@@ -78,6 +86,9 @@ pub enum Event {
     TaskEnded {
         outcome: Outcome,
         summary: String,
+        /// What the app showed. The rest is an opinion.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        evidence: Option<String>,
         lessons: Vec<String>,
     },
     /// Every occurrence. `needs_real_device` marks one that the JVM device cannot vouch for.
@@ -94,7 +105,13 @@ pub enum Event {
     RunEnded {
         stopped_because: String,
         could_not_test: bool,
+        /// The model failed an experiment, which a crash found earlier must not hide.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_void: bool,
     },
+    /// From a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -113,6 +130,17 @@ pub struct Start {
     pub excluded: Vec<Excluded>,
     /// The user's own rules.
     pub deny: Vec<String>,
+    #[serde(default)]
+    pub goals: Vec<String>,
+    #[serde(default)]
+    pub gates: Gates,
+}
+
+/// What the user asked of a run, besides no crash.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gates {
+    pub goals_done: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -28,6 +28,7 @@ pub struct RunState {
     pub ready_ms: Option<u64>,
     pub elapsed_ms: u64,
     could_not_test: bool,
+    is_void: bool,
     task_is_open: bool,
     since_launch: Vec<Action>,
 }
@@ -38,6 +39,10 @@ pub struct TaskRecord {
     pub outcome: Outcome,
     pub by: Author,
     pub actions: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    #[serde(skip)]
+    pub is_goal: bool,
 }
 
 #[derive(Debug)]
@@ -61,6 +66,7 @@ pub struct Usage {
     pub prompt_tokens: u64,
     pub completion_tokens: u64,
     pub unusable_replies: u64,
+    pub millis: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -69,9 +75,16 @@ pub enum Verdict {
     Clean,
     Crashed,
     CouldNotTest,
+    GateFailed,
 }
 
 impl RunState {
+    pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+        let mut state = Self::default();
+        entries.into_iter().for_each(|entry| state.apply(entry));
+        state
+    }
+
     pub fn apply(&mut self, entry: &Entry) {
         self.elapsed_ms = entry.elapsed_ms;
         match &entry.event {
@@ -82,9 +95,16 @@ impl RunState {
                 self.reached.extend(self.start.counted.iter().find(|counted| *counted == name).cloned())
             }
             Event::ScreenFound { screen, .. } => _ = self.screens.insert(screen.clone()),
-            Event::TaskStarted { goal, by, .. } => {
+            Event::TaskStarted { goal, by, is_goal, .. } => {
                 self.task_is_open = true;
-                self.tasks.push(TaskRecord { goal: goal.clone(), outcome: Outcome::Abandoned, by: *by, actions: 0 });
+                self.tasks.push(TaskRecord {
+                    goal: goal.clone(),
+                    outcome: Outcome::Abandoned,
+                    by: *by,
+                    actions: 0,
+                    evidence: None,
+                    is_goal: *is_goal,
+                });
             }
             Event::Action { action, .. } => {
                 self.actions += 1;
@@ -95,9 +115,9 @@ impl RunState {
             }
             Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule.clone()),
             Event::Refused { .. } => _ = self.since_launch.pop(),
-            Event::TaskEnded { outcome, .. } => {
+            Event::TaskEnded { outcome, evidence, .. } => {
                 if let Some(task) = self.open_task() {
-                    task.outcome = *outcome;
+                    (task.outcome, task.evidence) = (*outcome, evidence.clone());
                 }
                 self.task_is_open = false;
             }
@@ -108,20 +128,48 @@ impl RunState {
             },
             Event::ModelCall(call) => self.usage.entry(call.role).or_default().add(Usage::of(call)),
             Event::Notice { text } if !self.notices.contains(text) => self.notices.push(text.clone()),
-            Event::RunEnded { stopped_because, could_not_test } => {
+            Event::RunEnded { stopped_because, could_not_test, is_void } => {
+                self.is_void = *is_void;
                 (self.stopped_because, self.could_not_test) = (stopped_because.clone(), *could_not_test);
             }
-            Event::Notice { .. } | Event::Observation { .. } | Event::Critique { .. } => {}
+            Event::Notice { .. }
+            | Event::Observation { .. }
+            | Event::Critique { .. }
+            | Event::TaskRefused { .. }
+            | Event::Unknown => {}
         }
     }
 
-    /// A crash that was found stands, however the run ended.
+    /// A crash that was found stands, however the run ended, unless that made it void as an experiment.
     pub fn verdict(&self) -> Verdict {
         match self.crashes.iter().any(|record| !record.needs_real_device) {
+            _ if self.is_void => Verdict::CouldNotTest,
             true => Verdict::Crashed,
             false if self.could_not_test => Verdict::CouldNotTest,
+            false if !self.failed_gates().is_empty() => Verdict::GateFailed,
             false => Verdict::Clean,
         }
+    }
+
+    /// The percentage of the counted activities that were reached.
+    pub fn coverage(&self) -> f64 {
+        match self.start.counted.len() {
+            0 => 100.0,
+            counted => self.reached.len() as f64 * 100.0 / counted as f64,
+        }
+    }
+
+    /// Each is a clause that says what fell short.
+    pub fn failed_gates(&self) -> Vec<String> {
+        let undone = self.goals().filter(|(_, outcome)| self.start.gates.goals_done && *outcome != Some(Outcome::Done));
+        undone.map(|(goal, _)| format!("the goal \"{goal}\" was not done")).collect()
+    }
+
+    /// The user's goals. One that was never begun has no outcome.
+    pub fn goals(&self) -> impl Iterator<Item = (&str, Option<Outcome>)> {
+        let outcome =
+            |goal: &str| self.tasks.iter().rfind(|task| task.is_goal && task.goal == goal).map(|task| task.outcome);
+        self.start.goals.iter().map(move |goal| (goal.as_str(), outcome(goal)))
     }
 
     /// The user's deny rules that never matched, which may be misspelt.
@@ -157,8 +205,12 @@ impl RunState {
 
 impl Usage {
     fn of(call: &ModelCall) -> Self {
-        let ModelCall { prompt_tokens, completion_tokens, usable, .. } = *call;
-        Self { calls: 1, prompt_tokens, completion_tokens, unusable_replies: u64::from(!usable) }
+        let ModelCall { prompt_tokens, completion_tokens, usable, millis, .. } = *call;
+        Self { calls: 1, prompt_tokens, completion_tokens, unusable_replies: u64::from(!usable), millis }
+    }
+
+    pub fn tokens(&self) -> u64 {
+        self.prompt_tokens.saturating_add(self.completion_tokens)
     }
 
     fn add(&mut self, other: Self) {
@@ -166,5 +218,6 @@ impl Usage {
         self.prompt_tokens = self.prompt_tokens.saturating_add(other.prompt_tokens);
         self.completion_tokens = self.completion_tokens.saturating_add(other.completion_tokens);
         self.unusable_replies += other.unusable_replies;
+        self.millis += other.millis;
     }
 }

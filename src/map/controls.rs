@@ -53,10 +53,12 @@ pub struct Control {
     pub list: u64,
     pub is_destructive: bool,
     pub is_field: bool,
+    /// Known only from an earlier run, so it may be gone.
+    pub is_hearsay: bool,
 }
 
 impl Kind {
-    fn verb(self) -> &'static str {
+    pub fn verb(self) -> &'static str {
         match self {
             Self::Touch => "touch",
             Self::LongTouch => "long-touch",
@@ -77,7 +79,7 @@ impl Kind {
             Action::Enter => Self::Submit,
             Action::Back => Self::Back,
             Action::Rotate => Self::Rotate,
-            Action::Wait { .. } | Action::Restart => return None,
+            Action::Tap { .. } | Action::Wait { .. } | Action::Restart => return None,
         })
     }
 }
@@ -111,6 +113,7 @@ pub fn of(screen: &Screen) -> (u64, Vec<Control>) {
                 list: if matches!(kind, Kind::Scroll(_)) { stable_hash([activity, &identity]) } else { 0 },
                 is_destructive: DESTRUCTIVE.iter().any(|phrase| has_phrase(&words, phrase)),
                 is_field: widget.field.is_some(),
+                is_hearsay: false,
             });
         }
     }
@@ -127,6 +130,7 @@ pub fn of(screen: &Screen) -> (u64, Vec<Control>) {
         list: 0,
         is_destructive: false,
         is_field: false,
+        is_hearsay: false,
     }));
     for control in &mut controls {
         // Where these lead depends on what the screen shows, and not just on its structure.

@@ -6,10 +6,12 @@
 
 mod controls;
 mod lists;
+mod remembered;
 mod route;
 
 pub use controls::{Control, Kind};
 pub use lists::ListState;
+pub use remembered::Exit;
 pub use route::Step;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,10 +35,17 @@ pub struct Map {
     activity_visits: BTreeMap<String, u32>,
     pub round: u32,
     screens_before_round: usize,
+    pub actions: u64,
     pub actions_since_discovery: u32,
+    /// These two are by a control's key.
+    hearsay: BTreeMap<u64, remembered::Hearsay>,
+    exits_told: BTreeMap<u64, Novelty>,
 }
 
 struct View {
+    key: u64,
+    /// In this run. Until then it has only the controls that an earlier run remembered.
+    is_seen: bool,
     controls: Vec<Control>,
     /// Where Back is likely to lead, until it has been tried.
     came_from: Option<ViewId>,
@@ -50,11 +59,12 @@ pub struct Place {
     novelty: Novelty,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Novelty {
-    NewScreen,
-    NewControls,
     Nothing,
+    NewView,
+    NewControls,
+    NewScreen,
 }
 
 /// The counts are for the current round.
@@ -91,15 +101,16 @@ impl Map {
         let (key, controls) = controls::of(&screen);
         let new_kins =
             controls.iter().filter(|control| control.widget.is_some() && self.kins_seen.insert(control.kin)).count();
+        let view = self.view_id(key);
         let novelty = match (self.screens.insert(screen.id), new_kins) {
             (true, _) => Novelty::NewScreen,
-            (false, 0) => Novelty::Nothing,
+            (false, 0) if self.views[view].is_seen => Novelty::Nothing,
+            (false, 0) => Novelty::NewView,
             (false, _) => Novelty::NewControls,
         };
-        let view = *self.view_ids.entry(key).or_insert(self.views.len());
-        if view == self.views.len() {
+        if !self.views[view].is_seen {
             let came_from = from.and_then(|(before, action)| self.likely_parent(&controls, before, action));
-            self.views.push(View { controls: controls.clone(), came_from });
+            self.views[view] = View { key, is_seen: true, controls: controls.clone(), came_from };
         }
         if from.is_none() {
             self.home = Some(view);
@@ -114,11 +125,13 @@ impl Map {
         Place { screen, view, controls, novelty }
     }
 
-    pub fn record(&mut self, before: &Place, action: &Action, effect: &Effect, after: &Place) {
+    /// Returns what is worth remembering for the next run.
+    pub fn record(&mut self, before: &Place, action: &Action, effect: &Effect, after: &Place) -> Option<Exit> {
+        self.actions += 1;
         let novelty = if *effect == Effect::Done { after.novelty } else { Novelty::Nothing };
         self.actions_since_discovery = if novelty == Novelty::NewScreen { 0 } else { self.actions_since_discovery + 1 };
         self.lists.record(before, action, after, novelty == Novelty::NewScreen);
-        let Some(control) = before.control_for(action) else { return };
+        let control = before.control_for(action)?;
         let destination = (*effect == Effect::Done).then_some(after.view);
         let first_try = self.record_of(control.key).tries == 0;
         for id in BTreeSet::from([control.key, control.kin, control.family]) {
@@ -132,9 +145,10 @@ impl Map {
                 (record.barren, record.since_new_screen) = (0, 0);
             } else if first_try {
                 record.since_new_screen += 1;
-                record.barren += u32::from(novelty == Novelty::Nothing);
+                record.barren += u32::from(novelty < Novelty::NewControls);
             }
         }
+        self.learn(before, control, destination.map(|_| after))
     }
 
     pub fn withdraw(&mut self, place: &Place, action: &Action) {

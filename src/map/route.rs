@@ -62,8 +62,11 @@ impl Map {
         let cost = 1 + caution + record.surprises.min(MAX_SURPRISE_COST);
         match record.leads_to {
             Some(next) => Some((next, cost)),
-            None if control.kind == Kind::Back && record.tries == 0 => Some((self.views[view].came_from?, cost)),
-            None => None,
+            None if record.tries > 0 => None,
+            None => match self.views[view].came_from.filter(|_| control.kind == Kind::Back) {
+                Some(parent) => Some((parent, cost)),
+                None => self.edge_by_hearsay(control).map(|(next, doubt)| (next, cost + doubt)),
+            },
         }
     }
 }

@@ -1,12 +1,20 @@
 //! Talking to an OpenAI-compatible server: prompts in, checked replies out, within a budget.
 
+mod chat;
 mod client;
+mod complaint;
+mod embedding;
+mod minilm;
 mod prompt;
 mod reply;
-mod transport;
+mod saved;
+mod server;
 
-pub use client::{Client, Exchange, ModelOptions};
-pub use prompt::Role;
+pub use client::{Client, Exchange, ModelOptions, Question, Remark, Source};
+pub use embedding::{Embedder, Embeddings};
+pub use prompt::{Prompts, Role, Template};
+pub use saved::SavedReplies;
+pub use server::Server;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -18,8 +26,15 @@ pub enum ModelError {
     BudgetSpent,
     #[error("the time limit was reached")]
     OutOfTime,
-    #[error("the {0} prompt is broken: {1}")]
-    Template(Role, String),
+    #[error("the {0} prompt is broken ({1}); mend it, or leave out --prompts")]
+    Template(&'static str, String),
+    /// What is only a warning under the other strategies.
+    #[error("{0} An experiment must not change its method, so --strategy model stops here; hybrid would go on")]
+    MethodChanged(String),
+    #[error("the saved replies were used up")]
+    RepliesUsedUp,
+    #[error("this run has left the path of the saved one at {0}; give it the same APK, device and options")]
+    Diverged(String),
     #[error("interrupted")]
     Interrupted,
 }

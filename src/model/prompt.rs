@@ -1,6 +1,8 @@
 //! The roles and their prompt templates.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::Path;
 
 use minijinja::Environment;
 use minijinja::value::Serde;
@@ -8,9 +10,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ModelError;
+use crate::text::{one_line, read_small_file};
 
-/// How to read a screen and name an action, which two roles share.
-const ACTIONS: &str = include_str!("../../prompts/actions.txt");
+const FORMAT: u32 = 1;
+/// How to read a screen and name an action, which several templates share.
+const ACTIONS: (&str, &str) = ("actions.txt", include_str!("../../prompts/actions.txt"));
+const TEMPLATES: [(Template, &str, &str); 6] = [
+    (Template::Planner, "planner.yaml", include_str!("../../prompts/planner.yaml")),
+    (Template::Observer, "observer.yaml", include_str!("../../prompts/observer.yaml")),
+    (Template::Actor, "actor.yaml", include_str!("../../prompts/actor.yaml")),
+    (Template::Reflector, "reflector.yaml", include_str!("../../prompts/reflector.yaml")),
+    (Template::Widgets, "widgets.yaml", include_str!("../../prompts/widgets.yaml")),
+    (Template::ActorOnly, "actor-only.yaml", include_str!("../../prompts/actor-only.yaml")),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,40 +31,144 @@ pub enum Role {
     Observer,
     Actor,
     Reflector,
+    /// Sums up what widgets do, for the widget memory.
+    Summarizer,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Template {
+    Planner,
+    Observer,
+    Actor,
+    Reflector,
+    Widgets,
+    ActorOnly,
+}
+
+#[derive(Clone)]
+pub struct Prompts {
+    templates: BTreeMap<Template, Prompt>,
+    actions: String,
 }
 
 /// What does not change goes in `system`, so that a server can cache it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Prompt {
+    format: Option<u32>,
     pub system: String,
     pub user: String,
 }
 
 impl Role {
-    pub fn render(self, facts: &Value) -> Result<Prompt, ModelError> {
-        let broken = |error: &dyn fmt::Display| ModelError::Template(self, error.to_string());
-        let template: Prompt = serde_saphyr::from_str(self.template()).map_err(|error| broken(&error))?;
-        let mut environment = Environment::new();
-        environment.add_global("actions", ACTIONS.trim_end());
-        let render = |source: &str| {
-            // A line that holds only a tag leaves no blank line behind.
-            environment.render_str(&source.replace("%}\n", "%}"), Serde(facts)).map_err(|error| broken(&error))
-        };
-        Ok(Prompt { system: render(&template.system)?, user: render(&template.user)? })
+    pub(super) const ALL: [Self; 5] = [Self::Planner, Self::Observer, Self::Actor, Self::Reflector, Self::Summarizer];
+
+    pub fn sees_pictures(self) -> bool {
+        matches!(self, Self::Planner | Self::Actor | Self::Reflector)
+    }
+}
+
+impl Template {
+    pub fn role(self) -> Role {
+        match self {
+            Self::Planner => Role::Planner,
+            Self::Observer => Role::Observer,
+            Self::Actor | Self::ActorOnly => Role::Actor,
+            Self::Reflector => Role::Reflector,
+            Self::Widgets => Role::Summarizer,
+        }
+    }
+}
+
+impl Prompts {
+    /// The built-in templates, with those in the folder in their place.
+    pub fn load(folder: Option<&Path>) -> Result<Self, String> {
+        folder.map_or(Ok(()), check_names)?;
+        let own = |name: &str| folder.map(|folder| folder.join(name)).filter(|path| path.exists());
+        let mut templates = BTreeMap::new();
+        for (template, name, text) in TEMPLATES {
+            let built_in = Prompt::parse(text)?;
+            let replacement = own(name).map(|path| {
+                let prompt = read_small_file(&path).and_then(|text| Prompt::parse(&text)?.fitting(&built_in));
+                prompt.map_err(|why| format!("{} cannot be used: {why}; see docs/models.md", path.display()))
+            });
+            templates.insert(template, replacement.transpose()?.unwrap_or(built_in));
+        }
+        let actions = own(ACTIONS.0).map(|path| {
+            read_small_file(&path)
+                .map_err(|why| format!("{} cannot be used: {why}; see docs/models.md", path.display()))
+        });
+        let actions = actions.transpose()?.unwrap_or_else(|| ACTIONS.1.to_owned());
+        Ok(Self { templates, actions: actions.replace("\r\n", "\n").trim_end().to_owned() })
     }
 
-    fn template(self) -> &'static str {
-        match self {
-            Self::Planner => include_str!("../../prompts/planner.yaml"),
-            Self::Observer => include_str!("../../prompts/observer.yaml"),
-            Self::Actor => include_str!("../../prompts/actor.yaml"),
-            Self::Reflector => include_str!("../../prompts/reflector.yaml"),
+    pub fn render(&self, template: Template, facts: &Value) -> Result<Prompt, ModelError> {
+        let mut environment = Environment::new();
+        environment.add_global("actions", self.actions.clone());
+        let render = |source: &str| {
+            // A line that holds only a tag leaves no blank line behind.
+            let text = environment.render_str(&source.replace("%}\n", "%}"), Serde(facts));
+            let broken =
+                |error: minijinja::Error| ModelError::Template(TEMPLATES[template as usize].1, error.to_string());
+            text.map(|text| text.trim().to_owned()).map_err(broken)
+        };
+        let prompt = &self.templates[&template];
+        Ok(Prompt { format: None, system: render(&prompt.system)?, user: render(&prompt.user)? })
+    }
+}
+
+impl Prompt {
+    fn parse(yaml: &str) -> Result<Self, String> {
+        let prompt: Self =
+            serde_saphyr::from_str(yaml).map_err(|error| one_line(&error.without_snippet().to_string(), 300))?;
+        match prompt.format {
+            None | Some(FORMAT) => Ok(prompt),
+            Some(format) => Err(format!("it has format {format}, and this droidagent reads format {FORMAT}")),
         }
+    }
+
+    /// A misspelt variable would render as nothing, and spoil an experiment unseen.
+    fn fitting(self, built_in: &Self) -> Result<Self, String> {
+        let mut known = built_in.variables()?;
+        known.extend(["app", "persona", "actions"].map(str::to_owned));
+        let builtins = Environment::new();
+        known.extend(builtins.globals().map(|(name, _)| name.to_owned()));
+        match self.variables()?.difference(&known).next() {
+            Some(unknown) => Err(format!("this role has no variable called {unknown}")),
+            None => Ok(self),
+        }
+    }
+
+    fn variables(&self) -> Result<BTreeSet<String>, String> {
+        let (environment, mut names) = (Environment::new(), BTreeSet::new());
+        for source in [&self.system, &self.user] {
+            names.extend(
+                environment.template_from_str(source).map_err(|error| error.to_string())?.undeclared_variables(false),
+            );
+        }
+        Ok(names)
+    }
+}
+
+fn check_names(folder: &Path) -> Result<(), String> {
+    let known: Vec<_> = TEMPLATES.iter().map(|(_, name, _)| *name).chain([ACTIONS.0]).collect();
+    let advice = format!("--prompts takes a folder with any of {}", known.join(", "));
+    let entries =
+        folder.read_dir().map_err(|error| format!("{} cannot be read ({error}); {advice}", folder.display()))?;
+    let names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let is_stray =
+        |name: &&String| (name.ends_with(".yaml") || name.ends_with(".yml")) && !known.contains(&name.as_str());
+    match names.iter().find(is_stray) {
+        Some(stray) => Err(format!("no role reads {stray}; {advice}")),
+        None if !names.iter().any(|name| known.contains(&name.as_str())) => {
+            Err(format!("{} holds no template; {advice}", folder.display()))
+        }
+        None => Ok(()),
     }
 }
 
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["planner", "observer", "actor", "reflector"][*self as usize])
+        f.write_str(["planner", "observer", "actor", "reflector", "summarizer"][*self as usize])
     }
 }

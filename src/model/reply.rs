@@ -2,9 +2,16 @@
 
 use serde_json::Value;
 
-/// The first JSON object after any reasoning, which may itself hold braces.
+/// What follows any reasoning, which may itself hold braces. Reasoning that never ends leaves nothing.
+pub fn answer(content: &str) -> &str {
+    let after =
+        ["</think>", "</thinking>"].into_iter().fold(content, |text, end| text.rsplit(end).next().unwrap_or(text));
+    if after.trim_start().starts_with("<think") { "" } else { after }
+}
+
+/// The first JSON object in the answer.
 pub fn json_object(content: &str) -> Option<Value> {
-    let answer = content.rsplit("</think>").next()?;
+    let answer = answer(content);
     let parse_at = |(start, _)| serde_json::Deserializer::from_str(&answer[start..]).into_iter::<Value>().next()?.ok();
     answer.match_indices('{').take(20).find_map(parse_at)
 }
@@ -23,6 +30,7 @@ mod tests {
             Some(json!({"a": 1}))
         );
         assert_eq!(json_object("{\"a\": "), None);
+        assert_eq!(json_object("<think>maybe {\"a\": 0}, or"), None);
     }
 
     proptest! {

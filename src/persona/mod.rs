@@ -9,11 +9,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::text::{decode, one_line};
+use crate::text::{one_line, read_small_file};
 
 const FORMAT: u32 = 1;
 const BUILT_IN: [(&str, &str); 1] = [("jade", include_str!("../../resources/personas/jade.yaml"))];
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Stands for the persona's password everywhere except on the way into a field.
 pub const PASSWORD_PLACEHOLDER: &str = "${password}";
@@ -41,10 +40,7 @@ impl Persona {
         let text = match BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(name_or_path)) {
             Some((_, text)) => (*text).to_owned(),
             None if !path.is_file() => return Err(PersonaError::NotFound(name_or_path.to_owned())),
-            None if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) => {
-                return Err(invalid("it is larger than 1 MiB".into()));
-            }
-            None => decode(&std::fs::read(path).map_err(|error| invalid(error.to_string()))?),
+            None => read_small_file(path).map_err(invalid)?,
         };
         Self::parse(&text).map_err(invalid)
     }
@@ -56,6 +52,17 @@ impl Persona {
             return Err(format!("it has format {format}, and this droidagent reads format {FORMAT}"));
         }
         Ok(Self { name: take("name").ok_or("it has no name")?, password: take("password"), facts })
+    }
+
+    /// Gives the persona a field for the secret, so that a form's field of that name gets it.
+    pub fn learn_secret(&mut self, name: &str) {
+        let placeholder = format!("${{{name}}}");
+        if !self.facts.values().flatten().chain(&self.password).any(|value| value.contains(&placeholder)) {
+            match name.to_lowercase() {
+                key if key == "password" => self.password = Some(placeholder),
+                key => _ = self.facts.insert(key, vec![placeholder]),
+            }
+        }
     }
 
     pub fn fact(&self, key: &str) -> Option<&str> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use console::style;
 
-use crate::events::{CrashRecord, RunState, Verdict};
+use crate::events::{CrashRecord, Outcome, RunState, Verdict};
 use crate::text::{count, one_line, simple_name};
 
 const STEPS_SHOWN: usize = 5;
@@ -27,6 +27,9 @@ fn verdict(state: &RunState) -> String {
             style(format!("{app} crashed: {} found", count(crashes, "crash", "different crashes"))).red()
         }
         Verdict::Clean => style(format!("{app} did not crash")).green(),
+        Verdict::GateFailed => {
+            style(format!("{app} did not crash, but {}", state.failed_gates().join(", and "))).yellow()
+        }
         Verdict::CouldNotTest => style(format!("{app} could not be tested")).yellow(),
     }
     .bold()
@@ -77,9 +80,18 @@ fn figures(state: &RunState, folder: &Path) -> String {
     if state.actions > 0 && !state.rules_unmatched().is_empty() {
         rows.push(("Warning", format!("these --deny rules never matched: {}", state.rules_unmatched().join("; "))));
     }
+    for (goal, outcome) in state.goals() {
+        let verdict = match outcome {
+            Some(Outcome::Done) => "done, in the model's judgement",
+            Some(Outcome::Failed) => "failed, in the model's judgement",
+            Some(Outcome::Abandoned) => "not finished",
+            None => "not begun",
+        };
+        rows.push(("Goal", format!("{}: {verdict}", one_line(goal, 100))));
+    }
     let usage = state.total_usage();
     if usage.calls > 0 {
-        let tokens = usage.prompt_tokens.saturating_add(usage.completion_tokens);
+        let tokens = usage.tokens();
         rows.push(("Model", format!("{}, {tokens} tokens", count(usage.calls as usize, "call", "calls"))));
     }
     rows.extend(state.notices.iter().map(|notice| ("Note", notice.clone())));

@@ -1,10 +1,12 @@
 //! A run's state, for people and for CI.
 
 mod closing;
+mod compare;
 mod live;
 mod summary;
 
 pub use closing::closing_summary;
+pub use compare::{Comparison, Cut};
 pub use live::Live;
 
 use std::fs;

@@ -30,6 +30,8 @@ pub fn of(state: &RunState) -> Value {
         "device_gaps": gaps.collect::<Vec<_>>(),
         "deny": {"matched": state.rules_matched, "never_matched": state.rules_unmatched()},
         "notices": state.notices,
+        "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome})).collect::<Vec<_>>(),
+        "failed_gates": state.failed_gates(),
         "model": model,
         "tasks": state.tasks,
     })

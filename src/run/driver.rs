@@ -1,6 +1,7 @@
 //! Carries out actions on the device, and always comes back with a screen of the app.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use super::{Recorder, RunError};
 use crate::action::{Action, DenyRules};
@@ -10,7 +11,7 @@ use crate::device::{Device, DeviceError, DeviceKind, Gesture};
 use crate::events::Event;
 use crate::map::Effect;
 use crate::persona::Secrets;
-use crate::screen::{Screen, Tree, Widget};
+use crate::screen::{Picture, Screen, Tree, Widget};
 
 const LAUNCH_TRIES: usize = 2;
 /// An app may start with no window, and open one a little later.
@@ -18,6 +19,8 @@ const LAUNCH_WAITS_MILLIS: [u64; 3] = [1000, 2000, 5000];
 const BACKS_FROM_OUTSIDE: usize = 2;
 const PROCESS_STARTS_KEPT: usize = 16;
 const TRACE_LINES_QUOTED: usize = 30;
+/// A long toast, with its fading.
+const TOAST_TIME: Duration = Duration::from_secs(5);
 
 pub struct Driver<'a> {
     device: &'a mut dyn Device,
@@ -31,6 +34,7 @@ pub struct Driver<'a> {
     process_starts: Vec<String>,
     /// What ended the app's process since the last launch, with its trace.
     death: Option<String>,
+    secret_toast_at: Option<Instant>,
 }
 
 /// What is in front.
@@ -59,12 +63,34 @@ impl<'a> Driver<'a> {
             has_shown_a_screen: false,
             process_starts: Vec::new(),
             death: None,
+            secret_toast_at: None,
         }
     }
 
     /// The first launch.
-    pub fn open(&mut self) -> Result<Screen, RunError> {
-        self.launch(self.device.began_fresh())?.ok_or_else(|| self.does_not_start())
+    pub fn open(&mut self, needs_fresh_app: bool) -> Result<Screen, RunError> {
+        if needs_fresh_app && !self.device.began_fresh() {
+            self.on_device(|device| device.clear_data())?.ok_or(RunError::DataKept)?;
+        }
+        self.launch(needs_fresh_app || self.device.began_fresh())?.ok_or_else(|| self.does_not_start())
+    }
+
+    /// The screen's picture, with its secrets blacked out. None if the device gives none, or a blank one.
+    pub fn picture(&mut self, screen: &Screen) -> Result<Option<Picture>, RunError> {
+        let picture = self.screenshot()?.and_then(|png| Picture::from_png(&png));
+        if picture.as_ref().is_none_or(Picture::is_blank) {
+            self.recorder
+                .notify("Some screens gave no picture, or a blank one, so the model read them as text alone.")?;
+            return Ok(None);
+        }
+        Ok(picture.map(|picture| picture.without_secrets(screen)))
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, RunError> {
+        if self.secret_toast_at.is_some_and(|shown| shown.elapsed() < TOAST_TIME) {
+            return Ok(None);
+        }
+        Ok(self.on_device(|device| device.screenshot())?.flatten())
     }
 
     pub fn perform(&mut self, choice: Choice, screen: &Screen) -> Result<(Screen, Effect), RunError> {
@@ -123,6 +149,7 @@ impl<'a> Driver<'a> {
             Action::LongTouch { .. } => Gesture::LongTap { node, at: at? },
             Action::SetText { text, .. } => Gesture::SetText { node: widget?.node, text: self.secrets.reveal(text) },
             Action::Scroll { direction, .. } => Gesture::Scroll { node: widget?.node, direction: *direction },
+            Action::Tap { x, y } => Gesture::Tap { node: None, at: screen.point_at(*x, *y)? },
             Action::Back => Gesture::Back,
             Action::Enter => Gesture::Enter,
             Action::Rotate => Gesture::Rotate,
@@ -148,7 +175,7 @@ impl<'a> Driver<'a> {
         self.recorder.emit(Event::Notice {
             text: "The app no longer started with the data that it had saved, so that was cleared.".into(),
         })?;
-        self.open()
+        self.launch(true)?.ok_or_else(|| self.does_not_start())
     }
 
     fn launch(&mut self, fresh: bool) -> Result<Option<Screen>, RunError> {
@@ -182,7 +209,10 @@ impl<'a> Driver<'a> {
 
     fn look(&mut self) -> Result<Front, RunError> {
         let Some(mut tree) = self.on_device(|device| device.snapshot())? else { return Ok(Front::Nothing) };
-        tree.texts_mut().for_each(|text| self.secrets.redact(text));
+        // The JVM device draws no toasts.
+        if tree.redact(|text| self.secrets.redact(text)) && !self.is_stand_in() {
+            self.secret_toast_at = Some(Instant::now());
+        }
         for (package, name) in
             tree.opened.iter().chain(&tree.activity).filter_map(|component| Tree::split_component(component))
         {
@@ -227,7 +257,10 @@ impl<'a> Driver<'a> {
     fn record_if_new(&mut self, screen: &Screen) -> Result<(), RunError> {
         let id = screen.id.to_string();
         if !self.recorder.state().screens.contains(&id) {
-            let png = self.on_device(|device| device.screenshot())?.flatten();
+            let png = self.screenshot()?.and_then(|png| match screen.shows_secrets() {
+                true => Some(Picture::from_png(&png)?.without_secrets(screen).to_png()),
+                false => Some(png),
+            });
             let screenshot = png.map(|png| self.recorder.save("screens", &format!("{id}.png"), &png)).transpose()?;
             self.recorder.emit(Event::ScreenFound { screen: id, activity: screen.activity.clone(), screenshot })?;
             if screen.is_opaque() && !screen.shows_progress {
@@ -252,9 +285,9 @@ impl<'a> Driver<'a> {
 
     /// Takes in the log that came with a call's result.
     fn settle_accounts<T>(&mut self, result: Result<T, DeviceError>) -> Result<Option<T>, RunError> {
-        let mut lines = self.device.drain_log();
-        lines.iter_mut().for_each(|line| self.secrets.redact(line));
-        self.recorder.append_logcat(&lines)?;
+        let lines = self.device.drain_log();
+        self.recorder.append_logcat(&lines.iter().map(|line| self.secrets.redacted(line)).collect::<Vec<_>>())?;
+        // Scanned as they came, since a secret may be a pid or a part of the package's name.
         for finding in self.scan(lines) {
             self.record(finding)?;
         }
@@ -265,9 +298,8 @@ impl<'a> Driver<'a> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(DeviceError::Stale | DeviceError::Declined(_)) => Ok(None),
-            Err(DeviceError::Restarted(mut why)) => {
+            Err(DeviceError::Restarted(why)) => {
                 if self.death.is_none() && self.is_stand_in() {
-                    self.secrets.redact(&mut why);
                     let cause = crate::text::one_line(why.lines().next().unwrap_or_default(), 300);
                     self.record(Finding::Gap(Gap { cause, trace: Some(why) }))?;
                 }
@@ -288,7 +320,8 @@ impl<'a> Driver<'a> {
         findings
     }
 
-    fn record(&mut self, finding: Finding) -> Result<(), RunError> {
+    fn record(&mut self, mut finding: Finding) -> Result<(), RunError> {
+        finding.texts_mut().into_iter().for_each(|text| _ = self.secrets.redact(text));
         let event = match finding {
             Finding::Crash(crash) if crash.package != self.package => return Ok(()),
             Finding::Crash(crash) => {

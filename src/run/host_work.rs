@@ -1,10 +1,11 @@
 //! A benchmark of the host's own work for an action: parsing the screen, deciding and logging.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::*;
 use crate::device::jvm::JvmOptions;
-use crate::device::{DeviceInfo, DeviceKind, Gesture};
+use crate::device::{Device, DeviceInfo, DeviceKind, Gesture};
 use crate::screen::{Tree, read_saved};
 
 const ACTIONS: u64 = 2000;
@@ -66,12 +67,20 @@ fn host_work_for_an_action() {
         strategy: Strategy::Rules,
         seed: 1,
         limits: Limits { max_time: Duration::from_secs(600), max_actions: ACTIONS, until_covered: false },
+        secrets: Secrets::default(),
+        method: Method::default(),
         model: None,
+        embeddings: None,
+        memory: None,
+        inherited_memory: Vec::new(),
+        needs_fresh_app: false,
         target: Target::Jvm(JvmOptions::default()),
     };
     let mut device = Slides { screens, package: settings.app.package.clone(), acted_at: Vec::new() };
     let folder = tempfile::tempdir().unwrap();
-    explore(&settings, &mut device, None, &mut Recorder::create(folder.path()).unwrap()).unwrap();
+    let mut recorder = Recorder::create(folder.path()).unwrap();
+    let memory = open_memory(&settings, &mut recorder, &Interrupt::default()).unwrap();
+    explore::explore(&settings, &mut device, None, memory, &mut recorder).unwrap();
     let mut times: Vec<_> = device.acted_at.windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(times.len() > device.screens.len(), "the run stopped before it had seen every screen");
     times.sort();

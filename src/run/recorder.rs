@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::agent::Note;
+use crate::agent::{Note, Reflection};
 use crate::events::{Event, EventLog, ModelCall, RunState};
+use crate::memory::{self, journal};
 use crate::model::Exchange;
 use crate::report::Live;
 
@@ -15,6 +16,7 @@ pub struct Recorder {
     folder: PathBuf,
     events: EventLog,
     logcat: File,
+    journal: File,
     live: Live,
 }
 
@@ -27,6 +29,7 @@ impl Recorder {
             folder: folder.to_owned(),
             events,
             logcat: File::create(folder.join("logcat.txt"))?,
+            journal: File::create(folder.join(journal::FILE))?,
             live: Live::new(),
         })
     }
@@ -49,19 +52,45 @@ impl Recorder {
         Ok(())
     }
 
+    /// Says each thing once.
+    pub fn notify(&mut self, text: &str) -> io::Result<()> {
+        match self.state().notices.iter().any(|said| said == text) {
+            true => Ok(()),
+            false => self.emit(Event::Notice { text: text.to_owned() }),
+        }
+    }
+
     pub(super) fn note_all(&mut self, notes: Vec<Note>) -> io::Result<()> {
         for note in notes {
             let event = match note {
-                Note::TaskStarted { goal, end_condition, by } => Event::TaskStarted { goal, end_condition, by },
+                Note::TaskStarted { goal, end_condition, by, is_goal } => {
+                    Event::TaskStarted { goal, end_condition, by, is_goal }
+                }
+                Note::TaskRefused { goal, like } => Event::TaskRefused { goal, like },
                 Note::Observation(text) => Event::Observation { text },
                 Note::Critique(text) => Event::Critique { text },
-                Note::TaskEnded { outcome, summary, lessons } => Event::TaskEnded { outcome, summary, lessons },
-                Note::ModelCall(exchange) => Event::ModelCall(self.save_exchange(exchange)?),
-                Note::Notice(text) => Event::Notice { text },
+                Note::TaskEnded(Reflection { outcome, summary, evidence, lessons }) => {
+                    Event::TaskEnded { outcome, summary, evidence, lessons }
+                }
+                Note::ModelCall(exchange) => Event::ModelCall(self.save_exchange(*exchange)?),
+                Note::Notice(text) => {
+                    self.notify(&text)?;
+                    continue;
+                }
             };
             self.emit(event)?;
         }
         Ok(())
+    }
+
+    /// `step` is None for what memory held before the run.
+    pub(super) fn journal(&mut self, step: Option<u64>, entries: Vec<memory::Entry>) -> io::Result<()> {
+        let mut lines = Vec::new();
+        for entry in entries {
+            serde_json::to_writer(&mut lines, &journal::Line::new(step, entry))?;
+            lines.push(b'\n');
+        }
+        self.journal.write_all(&lines)
     }
 
     pub(super) fn append_logcat(&mut self, lines: &[String]) -> io::Result<()> {
@@ -76,10 +105,24 @@ impl Recorder {
     }
 
     fn save_exchange(&self, exchange: Exchange) -> io::Result<ModelCall> {
-        let Exchange { role, messages, reply, prompt_tokens, completion_tokens, millis, usable } = exchange;
+        let Exchange { role, model, messages, pictures, reply, prompt_tokens, completion_tokens, usable } = exchange;
+        for (name, jpeg) in pictures {
+            self.save("prompts/pictures", &name, &jpeg)?;
+        }
+        let record = json!({
+            "format": 1,
+            "role": role,
+            "model": model,
+            "step": self.state().actions,
+            "messages": messages,
+            "reply": reply.content,
+            "ending": reply.ending,
+            "prompt_tokens": prompt_tokens,
+            "completion_tokens": completion_tokens,
+            "millis": reply.millis,
+        });
         let name = format!("{:05}-{role}.json", self.state().total_usage().calls + 1);
-        let text = format!("{:#}\n", json!({"format": 1, "role": role, "messages": messages, "reply": reply}));
-        let transcript = self.save("prompts", &name, text.as_bytes())?;
-        Ok(ModelCall { role, prompt_tokens, completion_tokens, millis, usable, transcript })
+        let transcript = self.save("prompts", &name, format!("{record:#}\n").as_bytes())?;
+        Ok(ModelCall { role, prompt_tokens, completion_tokens, millis: reply.millis, usable, transcript })
     }
 }

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use super::driver::Driver;
 use super::*;
 use crate::action::Action;
 use crate::agent::Choice;
-use crate::device::{DeviceInfo, DeviceKind, Gesture};
+use crate::device::{Device, DeviceInfo, DeviceKind, Gesture};
+use crate::map::Effect;
 use crate::screen::Tree;
 use crate::screen::build::tree;
 
@@ -78,9 +80,14 @@ fn one_action(trees: impl IntoIterator<Item = Tree>, stale_once: bool) -> Outcom
     let mut recorder = Recorder::create(folder.path()).unwrap();
     let mut device = Scripted { trees: trees.into_iter().collect(), stale_once, ..Scripted::default() };
     let deny = DenyRules { user: vec!["activity:Vault".parse().unwrap()], ..DenyRules::default() };
-    let mut driver =
-        Driver::new(&mut device, &mut recorder, "app", Secrets::of(&Persona::load("jade").unwrap()), &deny);
-    let screen = driver.open().unwrap();
+    let mut driver = Driver::new(
+        &mut device,
+        &mut recorder,
+        "app",
+        Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap(),
+        &deny,
+    );
+    let screen = driver.open(false).unwrap();
     let target = screen.widgets[0].locator.clone();
     let is_field = screen.widgets[0].field.is_some();
     let action =
@@ -159,8 +166,8 @@ fn c1_a_dart_error_is_tied_to_a_process_that_started_earlier() {
         ["I/ActivityManager(5): Start proc 77:app/u0a1", "E/flutter(77): Unhandled Exception: FormatException: x"];
     let mut device = Scripted { later_logs: logs.map(str::to_owned).into(), ..Scripted::default() };
     let deny = DenyRules::default();
-    let secrets = Secrets::of(&Persona::load("jade").unwrap());
-    assert!(Driver::new(&mut device, &mut recorder, "app", secrets, &deny).open().is_err());
+    let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
+    assert!(Driver::new(&mut device, &mut recorder, "app", secrets, &deny).open(false).is_err());
     assert_eq!(recorder.state().crashes[0].crash.headline(), "FormatException");
 }
 

@@ -32,11 +32,13 @@ impl Screen {
             widgets: Vec::new(),
             lines: Vec::new(),
             forbidden_areas: Vec::new(),
+            secret_areas: tree.secret_areas.clone(),
+            display: Rect(0, 0, tree.width, tree.height),
             toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_TEXT)).collect(),
             shows_progress: false,
             landscape: tree.width > tree.height,
         };
-        let display = Some(Rect(0, 0, tree.width, tree.height)).filter(|display| !display.is_empty());
+        let display = Some(screen.display).filter(|display| !display.is_empty());
         let mut higher_windows = Vec::new();
         for window in &tree.windows {
             if window.kind == WindowKind::Application {

@@ -6,6 +6,7 @@ mod formats;
 mod geometry;
 mod identity;
 mod outline;
+mod picture;
 mod render;
 mod tree;
 mod widget;
@@ -19,8 +20,14 @@ pub use diff::Diff;
 pub use formats::{read_droidbot_root, read_saved};
 pub use geometry::{Point, Rect};
 pub use identity::ScreenId;
+pub use picture::Picture;
 pub use tree::{Direction, Node, Tree, Window, WindowKind};
 pub use widget::{Ability, Locator, Role, State, Widget, wire_name};
+
+/// The far edge, for a point that is given as a share of the screen.
+pub const THOUSANDTHS: u16 = 1000;
+/// A gesture nearer to an edge than this may be taken by the system.
+const EDGE_THOUSANDTHS: u16 = 30;
 
 #[derive(Debug, Clone)]
 pub struct Screen {
@@ -32,6 +39,8 @@ pub struct Screen {
     /// Widgets and plain text, in reading order.
     lines: Vec<Line>,
     forbidden_areas: Vec<Rect>,
+    secret_areas: Vec<Rect>,
+    pub display: Rect,
     pub toasts: Vec<String>,
     pub shows_progress: bool,
     pub landscape: bool,
@@ -85,6 +94,30 @@ impl Screen {
     /// Where to touch the widget. One that is covered is touched in the middle, unless that is forbidden ground.
     pub fn aim(&self, widget: &Widget) -> Option<Point> {
         widget.touch_point.or_else(|| widget.bounds.uncovered_point(&self.forbidden_areas))
+    }
+
+    /// The pixel at these thousandths, unless it is forbidden ground.
+    pub fn point_at(&self, x: u16, y: u16) -> Option<Point> {
+        let pixel = |at: u16, of: i32| {
+            (i64::from(at.clamp(EDGE_THOUSANDTHS, THOUSANDTHS - EDGE_THOUSANDTHS)) * i64::from(of)
+                / i64::from(THOUSANDTHS)) as i32
+        };
+        let point = Point { x: pixel(x, self.display.2), y: pixel(y, self.display.3) };
+        (!self.forbidden_areas.iter().any(|area| area.contains(point))).then_some(point)
+    }
+
+    pub fn shows_secrets(&self) -> bool {
+        !self.secret_areas.is_empty()
+    }
+
+    /// Names a widget across screens, runs and builds. Numbers in a name are mostly counts, dates and times.
+    pub fn signature(&self, widget: &Widget) -> String {
+        let Locator { role, name, resource_id, .. } = &widget.locator;
+        let name = name.chars().filter(|c| *role != Role::Dropdown && !c.is_numeric()).collect();
+        let nth = if widget.locator.name.is_empty() { widget.locator.nth } else { 0 };
+        let page = crate::text::simple_name(self.activity.as_deref().unwrap_or_default());
+        let id = if resource_id.is_empty() { String::new() } else { format!(" id={resource_id}") };
+        format!("{page} {}{id}", Locator { role: *role, name, nth, resource_id: String::new() })
     }
 
     /// There is nothing to do here yet, or little beside a spinner.

@@ -5,14 +5,19 @@ use super::{Ability, Line, Screen, Widget};
 
 impl Screen {
     pub fn to_text(&self) -> String {
+        self.lines_with(|_| String::new()).join("\n")
+    }
+
+    /// Each widget's line ends in what `notes` says of it.
+    pub fn lines_with(&self, notes: impl Fn(&Widget) -> String) -> Vec<String> {
         let lines = self.lines.iter().map(|line| match line {
             Line::Text(text) => quoted(text),
             Line::Widget(index) => {
                 let widget = &self.widgets[*index];
-                format!("[{}] {}{}", widget.reference, widget.describe(), details(widget))
+                format!("[{}] {}{}{}", widget.reference, widget.describe(), details(widget), notes(widget))
             }
         });
-        lines.collect::<Vec<_>>().join("\n")
+        lines.collect()
     }
 
     /// What a person would read here, free of refs, which shift from one reading to the next.

@@ -16,6 +16,9 @@ pub struct Tree {
     /// Activities opened since the last reading, in the same form.
     pub opened: Vec<String>,
     pub toasts: Vec<String>,
+    /// Where a secret shows, once the tree has been redacted.
+    #[serde(skip)]
+    pub secret_areas: Vec<Rect>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -118,11 +121,16 @@ impl Tree {
         Self { opened: [earlier.opened, self.opened].concat(), toasts: [earlier.toasts, self.toasts].concat(), ..self }
     }
 
-    /// Every piece of text that the app controls.
-    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let nodes = self.windows.iter_mut().flat_map(|window| &mut window.nodes);
-        nodes
-            .flat_map(|node| [&mut node.text, &mut node.description, &mut node.hint, &mut node.error])
-            .chain(&mut self.toasts)
+    /// Passes all of the app's text through `redact`, which says whether it found a secret. Returns whether a toast
+    /// held one, since no node says where a toast is.
+    pub fn redact(&mut self, redact: impl Fn(&mut String) -> bool) -> bool {
+        for node in self.windows.iter_mut().flat_map(|window| &mut window.nodes) {
+            let found = [&mut node.text, &mut node.description, &mut node.hint, &mut node.error].map(&redact);
+            // A password field shows the last character typed, and the length.
+            if found.contains(&true) || (node.password && !node.text.is_empty() && node.text != node.hint) {
+                self.secret_areas.push(node.bounds);
+            }
+        }
+        self.toasts.iter_mut().map(&redact).filter(|&found| found).count() > 0
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::model::{Server, obeys_schema};
+use crate::server::{Server, obeys_schema};
 use crate::support::*;
 
 fn opened_settings(run: &Run) -> bool {

@@ -6,9 +6,16 @@ mod corpus;
 mod deny;
 mod exploring;
 mod inspect;
+mod llama;
+mod memory;
 mod model;
+mod model_faults;
 #[path = "../phone/mod.rs"]
 mod phone;
 mod processes;
+#[path = "../qdrant/mod.rs"]
+mod qdrant;
 mod rack;
+mod research;
+mod server;
 mod support;

@@ -1,147 +1,170 @@
-//! The model's mind, against a loopback server that answers from each request's own schema.
+//! The four roles, goals, vision and secrets.
 
-use std::sync::{Arc, Mutex};
-
+use base64::Engine;
 use serde_json::{Value, json};
 
+use crate::server::*;
 use crate::support::*;
 
-pub struct Server {
-    url: String,
-    requests: Arc<Mutex<Vec<Value>>>,
+fn user_text(request: &Value) -> &str {
+    let content = &request["messages"][1]["content"];
+    content.as_str().or(content[0]["text"].as_str()).unwrap()
 }
 
-impl Server {
-    /// `answer` gets each request's number and body, and gives the status and body of the response.
-    pub fn start(answer: impl Fn(usize, &Value) -> (u16, Value) + Send + 'static) -> Self {
-        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let url = format!("http://{}/v1", server.server_addr());
-        let requests = Arc::<Mutex<Vec<Value>>>::default();
-        let seen = Arc::clone(&requests);
-        std::thread::spawn(move || {
-            for (number, mut request) in server.incoming_requests().enumerate() {
-                assert_eq!(request.url(), "/v1/chat/completions");
-                let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
-                let (status, response) = answer(number, &body);
-                seen.lock().unwrap().push(body);
-                let no_wait = tiny_http::Header::from_bytes("Retry-After", "0").unwrap();
-                let _ = request.respond(
-                    tiny_http::Response::from_string(response.to_string())
-                        .with_status_code(status)
-                        .with_header(no_wait),
-                );
-            }
-        });
-        Self { url, requests }
-    }
-
-    pub fn run(&self, options: &str) -> Run {
-        Run::of(SAMPLE, &format!("--model tiny --base-url {} {options}", self.url))
-    }
-
-    fn all_requests(&self) -> String {
-        json!(*self.requests.lock().unwrap()).to_string()
-    }
-}
-
-fn says(content: &Value) -> (u16, Value) {
-    (
-        200,
-        json!({"choices": [{"message": {"content": content.to_string()}}], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}),
-    )
-}
-
-pub fn obeys_schema(number: usize, request: &Value) -> (u16, Value) {
-    says(&instance(&request["response_format"]["json_schema"]["schema"], &mut fastrand::Rng::with_seed(number as u64)))
-}
-
-fn instance(schema: &Value, rng: &mut fastrand::Rng) -> Value {
-    if let Some(options) = schema["anyOf"].as_array() {
-        return instance(&options[rng.usize(..options.len())], rng);
-    }
-    match (schema["enum"].as_array(), schema["type"].as_str()) {
-        (Some(options), _) => options[rng.usize(..options.len())].clone(),
-        (_, Some("object")) => schema["properties"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, part)| (name.clone(), instance(part, rng)))
-            .collect(),
-        (_, Some("array")) => json!(["a lesson learned"]),
-        (_, Some("boolean")) => rng.bool().into(),
-        _ => "${password}".into(),
-    }
+fn pictures(request: &Value) -> Vec<image::RgbImage> {
+    let parts = request["messages"].as_array().unwrap().last().unwrap()["content"].as_array().into_iter().flatten();
+    let encoded = parts.filter_map(|part| part["image_url"]["url"].as_str()?.strip_prefix("data:image/jpeg;base64,"));
+    let decode = |text| base64::engine::general_purpose::STANDARD.decode(text).unwrap();
+    encoded.map(|text| image::load_from_memory(&decode(text)).unwrap().into_rgb8()).collect()
 }
 
 #[test]
-fn all_four_roles_play_a_model_run() {
+fn all_four_roles_play_a_model_run_each_with_its_own_model() {
     let server = Server::start(obeys_schema);
-    let run = server.run("--strategy model --max-actions 50");
+    let run =
+        server.run("--strategy model --max-actions 60 --planner-model wise --max-task-actions 7 --temperature 0.2");
     let summary = run.summary();
-    assert_eq!((&summary["actions"], &summary["model"]["unusable_replies"]), (&json!(50), &json!(0)));
-    for role in ["planner", "observer", "actor", "reflector"] {
-        assert!(summary["model"]["by_role"][role]["calls"].as_u64() > Some(0), "{role}");
+    assert_eq!((&summary["actions"], &summary["model"]["unusable_replies"]), (&json!(60), &json!(0)));
+    for role in ["planner", "observer", "actor", "reflector", "summarizer"] {
+        let (sent, usage) = (server.requests_to(role), &summary["model"]["by_role"][role]);
+        assert!(!sent.is_empty() && usage["calls"] == sent.len() && usage["millis"].is_u64(), "{role}");
+        let model = if role == "planner" { "wise" } else { "tiny" };
+        assert!(sent.iter().all(|request| request["model"] == model && request["temperature"] == 0.2));
+        assert!(sent.iter().all(|request| request["messages"][0] == sent[0]["messages"][0]), "{role} cannot be cached");
     }
-    let calls = summary["model"]["calls"].as_u64().unwrap();
-    assert_eq!(summary["model"]["prompt_tokens"], calls * 100);
-    assert_eq!(std::fs::read_dir(run.path("prompts")).unwrap().count() as u64, calls);
+    assert_eq!(summary["model"]["calls"], std::fs::read_dir(run.path("prompts")).unwrap().count());
+    let tasks = summary["tasks"].as_array().unwrap();
+    assert!(tasks.iter().all(|task| task["by"] == "model"));
+    assert_eq!(tasks.iter().filter_map(|task| task["actions"].as_u64()).max(), Some(7));
+
+    let unchanged = run.events("observation").iter().filter(|event| event["text"] == "No visible effect.").count();
     assert!(
-        summary["tasks"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|task| task["by"] == "model" && task["actions"].as_u64() <= Some(13))
+        unchanged > 0
+            && server.requests_to("observer").iter().all(|request| !user_text(request).contains("No visible"))
     );
-    assert!(!run.events("critique").is_empty());
-
-    let sent = server.all_requests();
-    assert!(sent.contains("Jade Marlow") && sent.contains("- a lesson learned") && sent.contains("[e1] "));
-    assert!(!sent.contains("Tea-and-maps-42"));
+    let reason = run.events("action")[0]["reason"].as_str().unwrap().to_owned();
+    assert!(user_text(&server.requests_to("actor")[0]).contains(&reason));
+    assert!(server.all_text().contains("Jade Marlow") && !server.all_text().contains("Tea-and-maps-42"));
 }
 
 #[test]
-fn with_a_model_the_default_is_hybrid_and_it_survives_the_servers_death() {
-    let server =
-        Server::start(|number, request| if number < 12 { obeys_schema(number, request) } else { (503, json!({})) });
-    let run = server.run("");
-    let summary = run.assert_exit(1).summary();
-    assert_eq!((&summary["strategy"], strings(&summary["activities"]["reached"]).len()), (&json!("hybrid"), 7));
-    assert!(summary["tasks"].as_array().unwrap().iter().any(|task| task["by"] == "model"));
-    assert!(run.stdout.contains("went on by rules alone") && run.stderr.contains(&server.url));
-}
-
-#[test]
-fn m1_m3_m4_m5_refusals_and_bad_replies_are_got_past() {
-    let server = Server::start(|number, request| match number {
-        _ if request["max_tokens"].is_number() => (400, json!({"error": {"message": "use max_completion_tokens"}})),
-        _ if request["response_format"].is_object() => (400, json!({"error": {"message": "no response_format"}})),
-        4 => (429, json!({})),
-        5 => (200, json!({"error": {"message": "upstream hiccup"}})),
-        6 => says(&json!({"task": "t", "end_condition": "c", "action": "touch", "ref": "e99"})),
-        _ => says(&json!({"task": "t", "end_condition": "c", "action": "touch", "ref": "e1"})),
+fn a_widgets_role_is_summed_up_again_only_on_new_evidence() {
+    let server = Server::start(|number, request| match role(request) {
+        "planner" | "actor" => {
+            says(request, &json!({"task": number.to_string(), "end_condition": "c", "action": "touch", "ref": "e1"}))
+        }
+        "observer" => says(request, &json!({"observation": "the count rose"})),
+        _ => obeys_schema(number, request),
     });
-    let summary = server.run("--strategy model --max-actions 1").assert_exit(0).summary();
-    assert_eq!((&summary["actions"], &summary["model"]["unusable_replies"]), (&json!(1), &json!(1)));
-    assert!(server.all_requests().contains("the screen has no e99"));
+    server.run_on(CHECKS, "--max-actions 10 --strategy model");
+    assert_eq!(server.requests_to("summarizer").len(), 1);
+    assert!(user_text(server.requests_to("actor").last().unwrap()).contains("\"Count\" | used 9x | role: "));
 }
 
 #[test]
-fn e6_a_model_that_repeats_itself_is_warned_and_runs_out_of_tokens() {
-    let reply = json!({"task": "t", "end_condition": "c", "action": "wait", "summary": "s", "done": false});
-    let server = Server::start(move |_, _| says(&reply));
-    let summary = server.run("--strategy model --max-tokens 1500").assert_exit(0).summary();
+fn e6_a_model_that_repeats_itself_is_warned_gets_other_tasks_and_runs_out_of_tokens() {
+    let reply = json!({"task": "Rest", "end_condition": "c", "action": "wait", "summary": "s", "done": false});
+    let server = Server::start(move |_, request| says(request, &reply));
+    let run = server.run("--strategy model --max-tokens 12000");
+    let summary = run.assert_exit(0).summary();
     assert_eq!(summary["stopped_because"], "the token limit was reached");
-    assert_eq!(summary["tasks"][0], json!({"goal": "t", "outcome": "failed", "by": "model", "actions": 6}));
-    assert!(server.all_requests().contains("was done three times and changed nothing"));
+    assert_eq!(summary["tasks"][0], json!({"goal": "Rest", "outcome": "failed", "by": "model", "actions": 6}));
+    assert!(summary["tasks"][1]["goal"].as_str().unwrap().starts_with("Find the page "));
+    assert!(server.all_text().contains("was done three times and changed nothing"));
+    assert!(server.all_text().contains("has been tried already") && run.events("task_refused")[0]["like"] == "Rest");
 }
 
 #[test]
-fn m8_a_wrong_key_is_found_before_the_device_is_touched() {
-    let server = Server::start(|_, _| (401, json!({"error": {"message": "bad key sk-12345"}})));
-    let run = Run::with(SAMPLE, &format!("--base-url {}", server.url), |command| {
-        _ = command.env("OPENAI_API_KEY", "sk-12345")
+fn e7_goals_come_first_and_are_done_only_on_evidence() {
+    let server = Server::start(|number, request| match role(request) {
+        "planner" => says(request, &json!({"task": number.to_string(), "end_condition": "c", "action": "wait"})),
+        "actor" => says(request, &json!({"action": "end_task"})),
+        "reflector" => {
+            let evidence = if user_text(request).contains("Look") { "page ListActivity" } else { "Saved to the moon" };
+            says(request, &json!({"summary": "Fine.", "done": true, "evidence": evidence}))
+        }
+        _ => obeys_schema(number, request),
     });
-    assert!(run.assert_exit(3).events("device_ready").is_empty());
-    let said = run.stdout.clone() + &run.stderr + &run.read("events.jsonl");
-    assert!(said.contains("it answered 401 (bad key") && !said.contains("sk-12345"), "{said}");
+    let run = server.run("--goal Look --goal Fly --max-actions 3 --deny sync");
+    let summary = run.assert_exit(0).summary();
+    assert_eq!(summary["goals"], json!([{"goal": "Look", "outcome": "done"}, {"goal": "Fly", "outcome": "failed"}]));
+    assert_eq!(
+        (&summary["tasks"][0]["evidence"], &summary["tasks"][2]["by"]),
+        (&json!("page ListActivity"), &json!("rules"))
+    );
+    assert!(run.stdout.contains("Fly: failed, in the model's judgement"));
+
+    let gated = server.run("--goal Look --goal Fly --max-actions 3 --deny sync --fail-on goal");
+    assert_eq!(gated.assert_exit(4).summary()["verdict"], "gate-failed");
+    server.run("--goal Look --max-actions 3 --deny sync --fail-on goal").assert_exit(0);
+    assert!(Run::of(SAMPLE, "--goal Look").assert_exit(2).stderr.contains("--goal needs a model"));
+}
+
+#[test]
+fn s4_with_vision_the_actor_taps_a_screen_that_has_no_tree() {
+    let server = Server::start(|number, request| match request.to_string().contains(r#"["tap"]"#) {
+        true => says(request, &json!({"task": "Play", "end_condition": "c", "action": "tap", "x": 500, "y": 750})),
+        false if role(request) == "actor" => says(request, &json!({"action": "wait"})),
+        false => obeys_schema(number, request),
+    });
+    let run =
+        server.run_on(CHECKS, "--launcher .Game --vision --history-screenshots 2 --strategy model --max-actions 9");
+    assert!(strings(&run.summary()["activities"]["reached"]).contains(&"droidagent.checks.Echo"));
+    assert_eq!(pictures(&server.requests()[0]).len(), 1, "the probe tries a picture");
+    let counts: Vec<_> = server.requests_to("actor").iter().map(|request| pictures(request).len()).collect();
+    assert_eq!(counts[..3], [2, 3, 3]);
+
+    let sent = pictures(&server.requests_to("actor")[2]);
+    let marks = |picture: &image::RgbImage| {
+        picture.pixels().filter(|pixel| pixel[2] > 170 && pixel[0] < 40 && pixel[1] < 120).count()
+    };
+    assert_eq!((sent[0].height(), sent[2].height()), (320, 640));
+    assert!(marks(&sent[2]) > 100 && marks(&sent[1]) < 10, "only the present screen is marked");
+    assert!(!run.read("prompts/00001-planner.json").contains("base64") && run.path("prompts/pictures").is_dir());
+}
+
+#[test]
+fn r2_a_secret_that_the_app_echoes_is_in_no_request_file_or_picture() {
+    const TOKEN: &str = "zq-Token-9182";
+    let server = Server::start(|number, request| match role(request) {
+        "planner" => says(
+            request,
+            &json!({"end_condition": "c", "task": "t", "action": "set_text", "ref": "e1", "text": "${API_TOKEN}"}),
+        ),
+        "actor" if !user_text(request).contains("2. ") => says(request, &json!({"action": "touch", "ref": "e2"})),
+        "actor" => says(request, &json!({"action": "touch", "ref": "e3"})),
+        "observer" => says(request, &json!({"observation": user_text(request)})),
+        _ => obeys_schema(number, request),
+    });
+    let options =
+        format!("--launcher .Echo --secret API_TOKEN --vision --strategy model --max-actions 4 --goal Use-{TOKEN}");
+    let run = Run::with(CHECKS, &server.options(&options), |command| _ = command.env("API_TOKEN", TOKEN));
+    assert_eq!(run.assert_exit(1).summary()["crashes"][0]["message"], "refused ${API_TOKEN}");
+    assert!(
+        server.all_text().contains("‹/screen> ${API_TOKEN}") && run.read("logcat.txt").contains("typed ${API_TOKEN}")
+    );
+    let files = files_under(run.scratch.path()).into_iter().map(|path| text(&std::fs::read(path).unwrap()));
+    let everything = files.chain([server.all_text(), run.stdout.clone(), run.stderr.clone()]).collect::<String>();
+    assert!(!everything.to_lowercase().contains(&TOKEN.to_lowercase()));
+
+    let black =
+        |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel.0.iter().all(|&part| part < 20)).count();
+    let (blank, typed) = (pictures(&server.requests_to("planner")[0]), pictures(&server.requests_to("actor")[0]));
+    assert!(black(&typed[1]) > black(&blank[0]) + 3000, "the field is not blacked out");
+
+    let unset = Run::with(CHECKS, "--secret API_TOKEN", |command| _ = command.env("API_TOKEN", ""));
+    assert!(unset.assert_exit(2).stderr.contains("is empty or not set"));
+}
+
+#[test]
+fn prompts_can_be_replaced_and_a_faulty_one_is_refused_at_the_start() {
+    let (server, folder) = (Server::start(obeys_schema), tempfile::tempdir().unwrap());
+    let run = |template: &str| {
+        std::fs::write(folder.path().join("planner.yaml"), template).unwrap();
+        server.run(&format!("--strategy model --max-actions 1 --prompts {}", folder.path().display()))
+    };
+    run("\u{feff}system: Be bold in {{ app }}\r\nuser: \"{{ screen | join }}\"\r\n");
+    assert_eq!(server.requests_to("planner")[0]["messages"][0]["content"], "Be bold in Notes");
+    assert!(run("system: s\nuser: '{{ scren }}'").assert_exit(2).stderr.contains("no variable called scren"));
+    assert!(run("system: s\nuser: '{% if'").assert_exit(2).stderr.contains("planner.yaml cannot be used"));
 }

@@ -12,6 +12,7 @@ pub const CHECKS: &str = "tests/apps/checks.apk";
 pub fn droidagent() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_droidagent"));
     command.env("DROIDAGENT_CACHE_DIR", "target/test-cache").env_remove("OPENAI_API_KEY").env_remove("OPENAI_BASE_URL");
+    command.env("HF_HUB_OFFLINE", "1");
     command
 }
 
@@ -102,6 +103,11 @@ pub fn optional(variable: &str, default: &str, test: &str) -> Option<PathBuf> {
         std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     path.exists().then_some(path)
+}
+
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
+    entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect()
 }
 
 /// A copy of the APK in which `change` has altered or dropped entries.

@@ -1,37 +1,58 @@
 //! The Actor: the next action of a task, and now and then a critique of the steps so far.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{ModelMind, moves, sentence, sentence_schema, task_facts};
-use crate::agent::mind::{Move, Note, Situation, Task};
-use crate::model::{ModelError, Role};
+use super::moves::Offer;
+use super::{ModelMind, fenced, object, sentence, sentence_schema, widgets};
+use crate::agent::mind::{Desk, Move, Note, Plan, Purpose, Situation, Task};
+use crate::model::{ModelError, Template};
 
-const CRITIQUE_EVERY: usize = 4;
-
-pub fn act(
-    mind: &mut ModelMind,
-    situation: &Situation,
-    task: &Task,
-    notes: &mut Vec<Note>,
-) -> Result<Move, ModelError> {
-    let screen = &situation.place.screen;
+pub fn act(mind: &mut ModelMind, situation: &Situation, task: &Task, desk: &mut Desk) -> Result<Move, ModelError> {
+    widgets::refresh_roles(mind, situation, desk)?;
     // Asked for in the same call as the action, which would otherwise send the screen twice.
-    let wants_critique = task.steps.len().is_multiple_of(CRITIQUE_EVERY);
-    let mut facts = task_facts(situation, task);
-    facts["critique"] = mind.critique.clone().into();
-    facts["warning"] = task.warning.clone().into();
-    facts["wants_critique"] = wants_critique.into();
-    let fields = wants_critique
-        .then(|| ("critique", sentence_schema()))
-        .into_iter()
-        .chain(moves::fields(screen, true))
-        .collect();
-    let check =
-        |reply: &Value| Ok((moves::read(reply, screen)?, sentence(reply, "critique").ok().filter(|_| wants_critique)));
-    let (next, critique) = mind.ask(Role::Actor, facts, fields, check, notes)?.unwrap_or((Move::EndTask, None));
+    let wants_critique =
+        !mind.method.no_critique && (task.steps.len() as u64).is_multiple_of(mind.method.critique_every);
+    let steps =
+        task.steps.iter().zip(1..).map(|(step, number)| {
+            fenced(&format!("{number}. {} ({}) => {}", step.action, step.reason, step.observation))
+        });
+    let facts = json!({
+        "task": task.goal,
+        "end_condition": task.end_condition,
+        "steps": steps.collect::<Vec<_>>(),
+        "critique": mind.critique,
+        "warning": task.warning.as_deref().map(fenced),
+        "wants_critique": wants_critique,
+    });
+    let offer =
+        Offer { screen: &situation.place.screen, may_end: true, may_tap_points: mind.may_tap_points(situation) };
+    let fields = wants_critique.then(|| ("critique", sentence_schema())).into_iter().chain(offer.fields());
+    let question = mind.question(Template::Actor, facts, object(fields.collect()), situation, Some(&desk.memory));
+    let check = |reply: &Value| Ok((offer.read(reply)?, sentence(reply, "critique").ok().filter(|_| wants_critique)));
+    let (next, critique) = mind.ask(question, check, desk)?.unwrap_or((Move::EndTask, None));
     if let Some(critique) = critique {
-        notes.push(Note::Critique(critique.clone()));
+        desk.notes.push(Note::Critique(critique.clone()));
         mind.critique = Some(critique);
     }
     Ok(next)
+}
+
+/// With `--actor-only`, the loop's task is the whole run.
+pub fn open_chat(mind: &mut ModelMind, situation: &Situation, desk: &mut Desk) -> Result<Option<Plan>, ModelError> {
+    let Move::Do(first) = chat(mind, situation, None, desk)? else { return Ok(None) };
+    let (goal, end_condition) = Default::default();
+    Ok(Some(Plan { goal, end_condition, purpose: Purpose::None, first, max_actions: usize::MAX }))
+}
+
+pub fn chat(
+    mind: &mut ModelMind,
+    situation: &Situation,
+    warning: Option<&str>,
+    desk: &mut Desk,
+) -> Result<Move, ModelError> {
+    let offer =
+        Offer { screen: &situation.place.screen, may_end: false, may_tap_points: mind.may_tap_points(situation) };
+    let facts = json!({"warning": warning.map(fenced)});
+    let question = mind.question(Template::ActorOnly, facts, object(offer.fields()), situation, None);
+    Ok(mind.ask(question, |reply| offer.read(reply), desk)?.unwrap_or(Move::EndTask))
 }

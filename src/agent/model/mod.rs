@@ -5,93 +5,112 @@ mod moves;
 mod observer;
 mod planner;
 mod reflector;
+mod sight;
+mod widgets;
+
+use std::collections::VecDeque;
 
 use serde_json::{Map, Value, json};
 
-use super::mind::{Mind, Move, Note, Plan, Reflection, Situation, Task};
+use self::sight::Album;
+use super::Method;
+use super::mind::{Desk, Mind, Move, Note, Plan, Reflection, Situation, Task};
 use crate::action::Action;
-use crate::apk::App;
-use crate::map::Kind;
-use crate::model::{Client, ModelError, Role};
-use crate::persona::Persona;
+use crate::model::{Client, ModelError, Question, Remark};
 use crate::screen::Diff;
-use crate::text::{one_line, simple_name};
+use crate::text::one_line;
 
 const MAX_SENTENCE: usize = 300;
 
+/// What every prompt may say of the app and its user. No secret is in it.
+#[derive(Default)]
+pub struct Briefing {
+    pub app: String,
+    pub persona: String,
+    pub activities: Vec<String>,
+}
+
 pub struct ModelMind {
     client: Client,
-    app: String,
-    persona: String,
-    activities: Vec<String>,
-    /// How earlier tasks ended, oldest first.
-    results: Vec<String>,
-    lessons: Vec<String>,
+    method: Method,
+    briefing: Briefing,
+    /// The user's tasks that have not been begun.
+    goals: VecDeque<String>,
     /// The Actor's latest critique of the open task.
     critique: Option<String>,
+    album: Album,
+    /// No rules stand ready to take a task that the model cannot think of.
+    plays_alone: bool,
 }
 
 impl ModelMind {
-    pub fn new(client: Client, persona: &Persona, app: &App) -> Self {
-        Self {
-            client,
-            app: app.label.clone(),
-            persona: persona.describe(),
-            activities: app.counted(),
-            results: Vec::new(),
-            lessons: Vec::new(),
-            critique: None,
-        }
+    pub fn new(client: Client, method: Method, briefing: Briefing, plays_alone: bool) -> Self {
+        let goals = method.goals.iter().cloned().collect();
+        Self { client, method, briefing, goals, critique: None, album: Album::default(), plays_alone }
     }
 
-    /// `fields` are the reply's JSON schema properties, in the order that the model should write them.
+    pub fn has_goals(&self) -> bool {
+        !self.goals.is_empty()
+    }
+
+    pub fn tokens_spent(&self) -> u64 {
+        self.client.tokens_spent()
+    }
+
     fn ask<T>(
         &mut self,
-        role: Role,
-        mut facts: Value,
-        fields: Vec<(&str, Value)>,
+        mut question: Question,
         check: impl Fn(&Value) -> Result<T, String>,
-        notes: &mut Vec<Note>,
+        desk: &mut Desk,
     ) -> Result<Option<T>, ModelError> {
-        facts["app"] = self.app.as_str().into();
-        facts["persona"] = self.persona.as_str().into();
-        self.client.ask(role, &facts, &object(fields), check, |exchange| notes.push(Note::ModelCall(exchange)))
+        question.facts["app"] = one_line(&fenced(&self.briefing.app), 100).into();
+        question.facts["persona"] = self.briefing.persona.as_str().into();
+        let answer = self.client.ask(question, check);
+        for remark in self.client.take_remarks() {
+            match remark {
+                Remark::Exchange(exchange) => desk.notes.push(Note::ModelCall(exchange)),
+                Remark::Notice(text) => desk.notes.push(Note::Notice(text)),
+                Remark::MethodChanged(text) => desk.departures.push(text),
+            }
+        }
+        answer
     }
 }
 
 impl Mind for ModelMind {
-    fn plan(&mut self, situation: &Situation, notes: &mut Vec<Note>) -> Result<Option<Plan>, ModelError> {
+    fn plan(&mut self, situation: &Situation, desk: &mut Desk) -> Result<Option<Plan>, ModelError> {
         self.critique = None;
-        planner::plan(self, situation, notes)
+        if self.method.actor_only {
+            actor::open_chat(self, situation, desk)
+        } else {
+            planner::plan(self, situation, desk)
+        }
     }
 
-    fn observe(
-        &mut self,
-        _: &Situation,
-        action: &Action,
-        diff: &Diff,
-        notes: &mut Vec<Note>,
-    ) -> Result<String, ModelError> {
-        observer::observe(self, action, diff, notes)
+    fn observe(&mut self, action: &Action, diff: &Diff, desk: &mut Desk) -> Result<String, ModelError> {
+        observer::observe(self, action, diff, desk)
     }
 
-    fn act(&mut self, situation: &Situation, task: &Task, notes: &mut Vec<Note>) -> Result<Move, ModelError> {
-        actor::act(self, situation, task, notes)
+    fn act(&mut self, situation: &Situation, task: &Task, desk: &mut Desk) -> Result<Move, ModelError> {
+        match self.method.actor_only {
+            true => actor::chat(self, situation, task.warning.as_deref(), desk),
+            false => actor::act(self, situation, task, desk),
+        }
     }
 
-    fn reflect(&mut self, situation: &Situation, task: &Task, notes: &mut Vec<Note>) -> Result<Reflection, ModelError> {
-        reflector::reflect(self, situation, task, notes)
+    fn reflect(&mut self, situation: &Situation, task: &Task, desk: &mut Desk) -> Result<Reflection, ModelError> {
+        reflector::reflect(self, situation, task, desk)
     }
 }
 
-/// A schema in the strict form: every field required, and no others.
+/// A schema in the strict form: every field required and no others, in the order that the model should write them.
 fn object(fields: Vec<(&str, Value)>) -> Value {
     let properties: Map<_, _> = fields.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
     json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties, "additionalProperties": false})
 }
 
 fn sentence_schema() -> Value {
-    json!({"type": "string", "maxLength": MAX_SENTENCE})
+    json!({"type": "string", "minLength": 2, "maxLength": MAX_SENTENCE})
 }
 
 fn sentence(reply: &Value, field: &str) -> Result<String, String> {
@@ -99,29 +118,7 @@ fn sentence(reply: &Value, field: &str) -> Result<String, String> {
     text.ok_or_else(|| format!("\"{field}\" is missing or empty"))
 }
 
-/// The app's text, unable to close the fence that it stands in.
+/// The app's text, unable to close the fence that it stands in or to pass for a chat template's own marks.
 fn fenced(text: &str) -> String {
-    text.replace("</", "< /")
-}
-
-fn screen_text(situation: &Situation) -> String {
-    let screen = &situation.place.screen;
-    let mut text =
-        format!("Page: {}\n{}", simple_name(screen.activity.as_deref().unwrap_or("unknown")), screen.to_text());
-    let mut scrolls: Vec<_> =
-        situation.place.controls.iter().filter(|control| matches!(control.kind, Kind::Scroll(_))).collect();
-    scrolls.dedup_by_key(|scroll| scroll.widget);
-    for scroll in scrolls {
-        if let Some(list) = scroll.widget {
-            text += &format!("\n{} is {}", screen.widgets[list].reference, situation.map.list(scroll));
-        }
-    }
-    format!("<screen>\n{}\n</screen>", fenced(&text))
-}
-
-/// What the Actor and the Reflector both see of a task.
-fn task_facts(situation: &Situation, task: &Task) -> Value {
-    let steps: Vec<_> =
-        task.steps.iter().map(|step| fenced(&format!("{}: {}", step.action, step.observation))).collect();
-    json!({"task": task.goal, "end_condition": task.end_condition, "steps": steps, "screen": screen_text(situation)})
+    text.replace('<', "‹")
 }

@@ -2,23 +2,21 @@
 
 use serde_json::json;
 
-use super::{ModelMind, fenced, sentence, sentence_schema};
+use super::{ModelMind, fenced, object, sentence, sentence_schema};
 use crate::action::Action;
-use crate::agent::mind::Note;
-use crate::model::{ModelError, Role};
+use crate::agent::mind::Desk;
+use crate::model::{ModelError, Question, Template};
 use crate::screen::Diff;
 
-pub fn observe(
-    mind: &mut ModelMind,
-    action: &Action,
-    diff: &Diff,
-    notes: &mut Vec<Note>,
-) -> Result<String, ModelError> {
-    if diff.is_empty() {
+pub fn observe(mind: &mut ModelMind, action: &Action, diff: &Diff, desk: &mut Desk) -> Result<String, ModelError> {
+    if diff.is_empty() || mind.method.no_observer || mind.method.actor_only {
         return Ok(diff.to_string());
     }
-    let facts = json!({"action": action.to_string(), "changes": fenced(&diff.to_string())});
-    let fields = vec![("observation", sentence_schema())];
-    let observation = mind.ask(Role::Observer, facts, fields, |reply| sentence(reply, "observation"), notes)?;
-    Ok(observation.unwrap_or_else(|| diff.to_string()))
+    let question = Question {
+        template: Template::Observer,
+        facts: json!({"action": fenced(&action.to_string()), "changes": fenced(&diff.to_string())}),
+        schema: object(vec![("observation", sentence_schema())]),
+        pictures: Vec::new(),
+    };
+    Ok(mind.ask(question, |reply| sentence(reply, "observation"), desk)?.unwrap_or_else(|| diff.to_string()))
 }

@@ -66,6 +66,8 @@ pub fn text_for(widget: &Widget, persona: &Persona) -> String {
     // A field of the user's own making, such as `member_number`, goes to the field that is called so.
     let own = persona.keys().filter(|key| words(key) == name).find_map(|key| persona.fact(key));
     let text = match (meaning, own) {
+        // A secret may be a number, whatever its placeholder looks like.
+        (_, Some(fact)) if fact.starts_with("${") => return fact.to_owned(),
         (Meaning::Password, _) if persona.password.is_some() => return PASSWORD_PLACEHOLDER.to_owned(),
         (Meaning::Password, _) => "Not-a-secret-1",
         (_, Some(fact)) => fact,

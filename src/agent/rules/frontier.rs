@@ -15,7 +15,7 @@ const MAX_BARREN_PRICE: u32 = 16;
 /// How many actions' walk it is worth putting off, or None if it is not worth trying.
 pub fn price(control: &Control, map: &Map, seed: u64) -> Option<u32> {
     let (own, kin, family) = (map.record_of(control.key), map.record_of(control.kin), map.record_of(control.family));
-    if own.withdrawn {
+    if own.withdrawn || control.is_hearsay {
         return None;
     }
     // The price, and how many look-alikes may show nothing new before the rest are left.

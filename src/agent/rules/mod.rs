@@ -5,7 +5,7 @@ mod frontier;
 
 use std::collections::BTreeMap;
 
-use super::mind::{Choice, Mind, Move, Note, Plan, Reflection, Situation, Task, TaskStep};
+use super::mind::{Choice, Desk, Mind, Move, Plan, Purpose, Reflection, Situation, Task, TaskStep};
 use crate::action::Action;
 use crate::events::Outcome;
 use crate::map::{Control, Effect, Kind, Step};
@@ -53,23 +53,28 @@ impl RulesMind {
 }
 
 impl Mind for RulesMind {
-    fn plan(&mut self, situation: &Situation, _: &mut Vec<Note>) -> Result<Option<Plan>, ModelError> {
-        let Situation { place, map } = situation;
-        let price = |control: &Control| {
-            let given_up = self.failures.get(&(map.round, control.key)).is_some_and(|&count| count >= MAX_FAILURES);
-            frontier::price(control, map, self.seed).filter(|_| !given_up)
-        };
-        let Some(route) = map.route(place.view, price) else { return Ok(None) };
+    fn plan(&mut self, situation: &Situation, _: &mut Desk) -> Result<Option<Plan>, ModelError> {
+        let Situation { place, map, .. } = situation;
+        let is_open =
+            |control: &Control| self.failures.get(&(map.round, control.key)).is_none_or(|&count| count < MAX_FAILURES);
+        // The activities that an earlier run found come first.
+        let known = map
+            .has_hearsay()
+            .then(|| map.route(place.view, |control| map.promise(control).filter(|_| is_open(control))));
+        let untried =
+            || map.route(place.view, |control| frontier::price(control, map, self.seed).filter(|_| is_open(control)));
+        let Some(route) = known.flatten().or_else(untried) else { return Ok(None) };
         self.target = route.target.key;
         Ok(self.take(route.first_step, situation, &[]).map(|first| Plan {
             goal: format!("Try: {}", route.target.label),
             end_condition: "it has been tried".to_owned(),
+            purpose: Purpose::Own,
             first,
             max_actions: MAX_ACTIONS,
         }))
     }
 
-    fn act(&mut self, situation: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Move, ModelError> {
+    fn act(&mut self, situation: &Situation, task: &Task, _: &mut Desk) -> Result<Move, ModelError> {
         let rotations: Vec<_> = task.steps.iter().filter(|step| step.action == Action::Rotate).collect();
         if matches!(rotations[..], [only] if only.effect == Effect::Done) {
             return Ok(Move::Do(Choice::new(Action::Rotate, "Turning the screen back.")));
@@ -86,7 +91,7 @@ impl Mind for RulesMind {
         Ok(step.and_then(|step| self.take(step, situation, &task.steps)).map_or(Move::EndTask, Move::Do))
     }
 
-    fn reflect(&mut self, situation: &Situation, task: &Task, _: &mut Vec<Note>) -> Result<Reflection, ModelError> {
+    fn reflect(&mut self, situation: &Situation, task: &Task, _: &mut Desk) -> Result<Reflection, ModelError> {
         let (outcome, summary) = match self.tried(task) {
             Some(_) if situation.map.actions_since_discovery == 0 => (Outcome::Done, "It led to a new screen."),
             Some(_) => (Outcome::Done, "It showed no new screen."),
@@ -95,7 +100,7 @@ impl Mind for RulesMind {
                 (Outcome::Failed, "The known route did not lead to it.")
             }
         };
-        Ok(Reflection { outcome, summary: summary.to_owned(), lessons: Vec::new() })
+        Ok(Reflection::new(outcome, summary))
     }
 }
 

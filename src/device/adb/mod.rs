@@ -53,6 +53,8 @@ pub struct AdbOptions {
     /// Empty for an app that is installed already.
     pub apks: Vec<PathBuf>,
     pub reinstall: bool,
+    /// Even if the app was there before the run.
+    pub may_clear_data: bool,
     pub reader: ReaderKind,
     pub droidbot_apk: Option<PathBuf>,
     pub cache_dir: Option<PathBuf>,
@@ -70,6 +72,7 @@ pub struct AdbDevice {
     launcher: String,
     /// The app was not there before this run, so its data is nobody else's.
     is_ours: bool,
+    may_clear_data: bool,
     foreground: Option<String>,
     recoveries: u32,
     log: Vec<String>,
@@ -125,6 +128,7 @@ impl AdbDevice {
             app: app.clone(),
             launcher: format!("{}/{launcher}", app.package),
             is_ours,
+            may_clear_data: options.may_clear_data,
             foreground: None,
             recoveries: 0,
             log: Vec::new(),
@@ -274,7 +278,9 @@ impl Device for AdbDevice {
 
     fn clear_data(&mut self) -> Result<(), DeviceError> {
         self.guarded(|device| {
-            match device.is_ours && device.adb.shell(&["pm", "clear", &device.app.package])? == "Success" {
+            match (device.is_ours || device.may_clear_data)
+                && device.adb.shell(&["pm", "clear", &device.app.package])? == "Success"
+            {
                 true => Ok(()),
                 false => Err(DeviceError::Declined("the app's data is not this run's to clear".into())),
             }

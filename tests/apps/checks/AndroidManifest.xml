@@ -28,6 +28,8 @@
     <activity android:name=".Controls" android:configChanges="orientation|screenSize" />
     <activity android:name=".Escapes" />
     <activity android:name=".Failures" />
+    <activity android:name=".Game" />
+    <activity android:name=".Echo" />
     <activity android:name=".Retired" android:enabled="false" />
     <service android:name=".Counter" />
     <provider android:name=".Starter" android:authorities="droidagent.checks.starter" android:exported="false" />

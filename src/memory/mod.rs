@@ -1,0 +1,176 @@
+//! The task and widget memories and the map, which outlast a run. Working memory is the agent's open task.
+
+mod entry;
+pub mod journal;
+mod keeper;
+mod keywords;
+mod qdrant;
+mod sqlite;
+mod store;
+
+#[cfg(test)]
+mod tests;
+
+pub use entry::{Content, Entry, Kind};
+pub use keywords::warning as keywords_warning;
+pub use store::{Location, Store, StoreError};
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use self::keeper::{Job, Keeper};
+use self::store::{Hit, Scope};
+use crate::interrupt::Interrupt;
+use crate::model::Embedder;
+
+/// "Add a note" and "Delete a note" are less alike than this, and rewordings of one task more.
+pub const ALIKE: f32 = 0.9;
+/// More would add nothing to a widget's role, and a clock's widget would have one for every minute.
+const MAX_OBSERVATIONS_A_WIDGET: usize = 20;
+/// Outside a run, which has a deadline of its own. It may have to embed the whole store.
+const RECALL_PATIENCE: Duration = Duration::from_secs(3600);
+const FLUSH_PATIENCE: Duration = Duration::from_secs(30);
+
+/// One app's memory. Reads and writes return at once; only a recall waits.
+pub struct Memory {
+    app: String,
+    entries: BTreeMap<u64, Entry>,
+    /// Ids, by widget.
+    observations: BTreeMap<String, BTreeSet<u64>>,
+    last_seq: u64,
+    changes: Vec<Entry>,
+    jobs: Sender<Job>,
+    warnings: Receiver<String>,
+    interrupt: Interrupt,
+    deadline: Instant,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct WidgetRecord {
+    pub uses: u64,
+    pub role: Option<String>,
+    /// How many observations there were when the role was summed up.
+    pub evidence: usize,
+}
+
+impl Memory {
+    pub fn open(
+        mut store: Box<dyn Store>,
+        embedder: Option<Embedder>,
+        app: &str,
+        interrupt: Interrupt,
+    ) -> Result<Self, StoreError> {
+        let ((jobs, inbox), (outbox, warnings)) = (mpsc::channel(), mpsc::channel());
+        let (entries, observations, changes) = Default::default();
+        let (app, deadline) = (app.to_owned(), Instant::now() + RECALL_PATIENCE);
+        let mut memory = Self { app, entries, observations, last_seq: 0, changes, jobs, warnings, interrupt, deadline };
+        store.list(Some(&memory.app))?.into_iter().for_each(|entry| memory.index(entry));
+        memory.changes.sort_by_key(|entry| entry.seq);
+        let keeper = Keeper::new(store, embedder, &memory.app, &memory.entries, outbox)?;
+        std::thread::spawn(move || keeper.work(&inbox));
+        Ok(memory)
+    }
+
+    #[cfg(test)]
+    pub fn transient() -> Self {
+        Self::open(Location::transient().open().unwrap(), None, "app", Interrupt::default()).unwrap()
+    }
+
+    pub fn set_deadline(&mut self, deadline: Instant) {
+        self.deadline = deadline;
+        let _ = self.jobs.send(Job::SetDeadline(deadline));
+    }
+
+    pub fn remember(&mut self, content: Content) {
+        if self.entries.get(&content.id(&self.app)).is_none_or(|known| known.content != content) {
+            let entry = Entry { app: self.app.clone(), seq: self.last_seq + 1, content };
+            let _ = self.jobs.send(Job::Put(entry.clone()));
+            self.index(entry);
+        }
+    }
+
+    /// Counts a use of the widget, and keeps what came of it.
+    pub fn record_use(&mut self, widget: &str, screen: String, text: String) {
+        if self.observation_count(widget) < MAX_OBSERVATIONS_A_WIDGET {
+            self.remember(Content::Observation { widget: widget.to_owned(), screen, text });
+        }
+        let WidgetRecord { uses, role, evidence } = self.widget(widget);
+        self.remember(Content::Widget { widget: widget.to_owned(), uses: uses + 1, role, evidence });
+    }
+
+    pub fn set_role(&mut self, widget: &str, role: Option<String>) {
+        let (uses, evidence) = (self.widget(widget).uses, self.observation_count(widget));
+        self.remember(Content::Widget { widget: widget.to_owned(), uses, role, evidence });
+    }
+
+    pub fn widget(&self, widget: &str) -> WidgetRecord {
+        let blank = Content::Widget { widget: widget.to_owned(), uses: 0, role: None, evidence: 0 };
+        match self.entries.get(&blank.id(&self.app)).map(|entry| entry.content.clone()) {
+            Some(Content::Widget { uses, role, evidence, .. }) => WidgetRecord { uses, role, evidence },
+            _ => WidgetRecord::default(),
+        }
+    }
+
+    pub fn observation_count(&self, widget: &str) -> usize {
+        self.observations.get(widget).map_or(0, BTreeSet::len)
+    }
+
+    /// Oldest first.
+    pub fn all(&self, kind: Kind) -> Vec<&Content> {
+        let mut entries: Vec<_> = self.entries.values().filter(|entry| entry.content.kind() == kind).collect();
+        entries.sort_by_key(|entry| entry.seq);
+        entries.into_iter().map(|entry| &entry.content).collect()
+    }
+
+    /// The entries nearest in meaning, nearest first; without embeddings, those that share the most words.
+    pub fn recall(&self, kind: Kind, widget: Option<&str>, query: &str, limit: usize) -> Vec<Hit> {
+        let scope = Scope { app: self.app.clone(), kind, widget: widget.map(str::to_owned) };
+        let candidates = || self.entries.values().filter(|entry| scope.holds(entry));
+        if candidates().next().is_none() {
+            return Vec::new();
+        }
+        let (answer, hits) = mpsc::channel();
+        let _ = self.jobs.send(Job::Recall { scope: scope.clone(), query: query.to_owned(), limit, answer });
+        self.interrupt.receive(&hits, self.deadline).unwrap_or_else(|_| keywords::nearest(candidates(), query, limit))
+    }
+
+    /// The texts of the widget's observations that are nearest to the query. If all are wanted, nothing is searched.
+    pub fn observations_of(&self, widget: &str, query: &str, limit: usize) -> Vec<String> {
+        let entries: Vec<_> = match self.observations.get(widget) {
+            Some(ids) if ids.len() <= limit => ids.iter().map(|id| self.entries[id].clone()).collect(),
+            _ => self.recall(Kind::Observation, Some(widget), query, limit).into_iter().map(|hit| hit.entry).collect(),
+        };
+        entries.iter().filter_map(|entry| entry.content.meaning().map(str::to_owned)).collect()
+    }
+
+    /// What was written since the last call. The first call gives all that the store held.
+    pub fn take_changes(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.changes)
+    }
+
+    /// A request that the run's own end cut short is nothing to warn of.
+    pub fn take_warnings(&self) -> Vec<String> {
+        let is_over = self.interrupt.is_set() || Instant::now() >= self.deadline;
+        self.warnings.try_iter().filter(|_| !is_over).collect()
+    }
+
+    /// Waits until all is stored, even after Ctrl-C. Returns a warning if it was not.
+    pub fn flush(&self) -> Option<String> {
+        let (done, flushed) = mpsc::channel();
+        let _ = self.jobs.send(Job::Flush(done));
+        match flushed.recv_timeout(FLUSH_PATIENCE) {
+            Ok(()) => self.warnings.try_iter().find(|warning| warning.contains("not being saved")),
+            Err(_) => Some("The memory did not answer in time, so the last of what was learned is not in it.".into()),
+        }
+    }
+
+    fn index(&mut self, entry: Entry) {
+        if let Content::Observation { widget, .. } = &entry.content {
+            self.observations.entry(widget.clone()).or_default().insert(entry.id());
+        }
+        self.last_seq = self.last_seq.max(entry.seq);
+        self.changes.push(entry.clone());
+        self.entries.insert(entry.id(), entry);
+    }
+}

@@ -1,0 +1,108 @@
+//! What a server's error means. Servers agree on neither its shape nor its words.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::text::one_line;
+
+const FILTERED: &[&str] = &["content_filter", "content management policy", "responsibleaipolicy", "invalid_prompt"];
+const TOO_LONG: &[&str] =
+    &["context_length", "context length", "context size", "context window", "exceed_context", "too long", "too large"];
+const SPENT: &[&str] = &["insufficient_quota", "perday", "per day", "per-day", "daily"];
+/// Gemini says these of a limit by the minute too, but then it names a wait.
+const UNPAID: &[&str] = &["billing", "credit"];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// The same request may work later, after the wait if the server named one.
+    Passing(Option<Duration>),
+    /// Some parameter is not accepted.
+    Rejected,
+    TooLong,
+    Filtered,
+    Lasting,
+}
+
+#[derive(Debug)]
+pub struct Complaint {
+    pub kind: Kind,
+    pub why: String,
+}
+
+impl Complaint {
+    pub fn read(status: u16, retry_after: Option<Duration>, text: &str) -> Self {
+        let body: Value = serde_json::from_str(text).unwrap_or_default();
+        let places = [&body["error"], &body[0]["error"], &body["choices"][0]["error"]];
+        let error = places.into_iter().find(|error| !error.is_null()).unwrap_or(&body);
+        let said = error["message"].as_str().or(error.as_str()).unwrap_or(text);
+        let lower = text.to_lowercase();
+        let says = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
+        let wait = retry_after.or_else(|| stated_wait(&lower));
+        let kind = match if status == 200 { inner_status(error) } else { status } {
+            200 | 429 if says(SPENT) || (says(UNPAID) && wait.is_none()) => Kind::Lasting,
+            200 | 400 | 403 if says(FILTERED) => Kind::Filtered,
+            200 | 400 | 422 | 500 if says(TOO_LONG) => Kind::TooLong,
+            413 => Kind::TooLong,
+            400 | 422 => Kind::Rejected,
+            200 | 408 | 409 | 429 | 500.. => Kind::Passing(wait),
+            _ => Kind::Lasting,
+        };
+        let hint = if status == 404 { ", and a base URL usually ends in /v1" } else { "" };
+        Self { kind, why: format!("it answered {status} ({}){hint}", one_line(said, 300)) }
+    }
+}
+
+/// A gateway passes on its provider's status inside a 200.
+fn inner_status(error: &Value) -> u16 {
+    let code = &error["code"];
+    let number = code.as_u64().or_else(|| code.as_str()?.parse().ok());
+    number.and_then(|number| u16::try_from(number).ok()).filter(|number| (400..600).contains(number)).unwrap_or(200)
+}
+
+fn stated_wait(lower_case_body: &str) -> Option<Duration> {
+    static WAIT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"(?:retrydelay"\s*:\s*"|retry in |retry after |again in )([\d.]+) ?(ms|s)"#).ok()
+    });
+    let found = WAIT.as_ref()?.captures(lower_case_body)?;
+    let unit = if &found[2] == "ms" { 0.001 } else { 1.0 };
+    Duration::try_from_secs_f64(found[1].parse::<f64>().ok()? * unit).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn m4_m5_m6_m7_each_error_is_told_from_the_others() {
+        let after = |millis| Kind::Passing(Some(Duration::from_millis(millis)));
+        let cases = [
+            (200, r#"{"error": {"code": 401, "message": "no key"}}"#, Kind::Lasting),
+            (200, r#"{"error": {"code": "400", "message": "no temperature"}}"#, Kind::Rejected),
+            (200, r#"{"choices": null}"#, Kind::Passing(None)),
+            (429, r#"[{"error": {"message": "check billing", "details": [{"retryDelay": "1.5s"}]}}]"#, after(1500)),
+            (429, r#"{"error": {"message": "Please try again in 20ms."}}"#, after(20)),
+            (429, r#"{"error": {"details": [{"quotaId": "RequestsPerDay", "retryDelay": "9s"}]}}"#, Kind::Lasting),
+            (429, r#"{"error": {"message": "check your plan and billing"}}"#, Kind::Lasting),
+            (400, r#"{"error": {"type": "exceed_context_size_error"}}"#, Kind::TooLong),
+            (400, r#"{"error": {"code": "content_filter"}}"#, Kind::Filtered),
+            (502, "<html>Bad gateway</html>", Kind::Passing(None)),
+        ];
+        for (status, body, expected) in cases {
+            assert_eq!(Complaint::read(status, None, body).kind, expected, "{body}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn any_body_gives_one_printable_line(status: u16, body in "(retry in [0-9.]{0,400}s)?\\PC*[\n\u{1b}]?") {
+            prop_assert!(!Complaint::read(status, None, &body).why.contains(char::is_control));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! An earlier run's replies, given out again in their order.
+
+use super::chat::Reply;
+use super::{ModelError, Role};
+
+#[derive(Clone, Default)]
+pub struct SavedReplies {
+    replies: Vec<Saved>,
+    given: usize,
+}
+
+#[derive(Clone)]
+struct Saved {
+    role: Role,
+    reply: Reply,
+    usable: bool,
+    /// The earlier task that memory found this one's to be like.
+    repeats: Option<String>,
+}
+
+impl SavedReplies {
+    /// `transcript` is a file from a run's `prompts/`.
+    pub fn push(&mut self, role: Role, usable: bool, transcript: &str) -> serde_json::Result<()> {
+        self.replies.push(Saved { role, reply: serde_json::from_str(transcript)?, usable, repeats: None });
+        Ok(())
+    }
+
+    pub fn mark_last_as_repeating(&mut self, task: String) {
+        if let Some(last) = self.replies.last_mut() {
+            last.repeats = Some(task);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.replies.is_empty()
+    }
+
+    /// What memory said of the reply just given. Asking it again would need the embedding server.
+    pub fn last_repeats(&self) -> Option<String> {
+        self.replies[..self.given].last()?.repeats.clone()
+    }
+
+    pub(super) fn next(&mut self, role: Role) -> Result<Reply, ModelError> {
+        let saved = self.replies.get(self.given).ok_or(ModelError::RepliesUsedUp)?;
+        self.given += 1;
+        match saved.role == role {
+            true => Ok(saved.reply.clone()),
+            false => Err(ModelError::Diverged(format!("call {}, which was the {}'s", self.given, saved.role))),
+        }
+    }
+
+    /// A reply that names a ref is only as usable as it was if the screen is the same.
+    pub(super) fn confirm(&self, usable: bool) -> Result<(), ModelError> {
+        match self.replies[..self.given].last() {
+            Some(saved) if saved.usable != usable => {
+                Err(ModelError::Diverged(format!("call {}, whose reply does not fit the screen", self.given)))
+            }
+            _ => Ok(()),
+        }
+    }
+}

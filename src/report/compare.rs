@@ -1,0 +1,216 @@
+//! A table of apps and variants, with the mean and spread over each one's runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::events::{Author, Entry, Event, Outcome, RunState};
+use crate::text::one_line;
+
+const MEASURES: [&str; 7] = ["coverage", "screens", "tasks", "tasks_done", "crashes", "actions", "tokens"];
+const SWITCHES: [&str; 7] =
+    ["no_knowledge", "no_critique", "no_observer", "no_reflector", "actor_only", "no_guards", "vision"];
+/// They tell variants apart, and are shown only where the runs differ in them.
+const DETAILS: [&str; 12] = [
+    "model",
+    "planner_model",
+    "observer_model",
+    "actor_model",
+    "reflector_model",
+    "temperature",
+    "prompts",
+    "persona",
+    "critique_every",
+    "max_task_actions",
+    "context_tokens",
+    "embedding_model",
+];
+const BUDGETS: [&str; 4] = ["max_time", "max_actions", "max_tokens", "until_covered"];
+
+#[derive(Clone, Copy)]
+pub enum Cut {
+    Actions(u64),
+    Time(Duration),
+}
+
+pub struct Comparison {
+    cut: Option<Cut>,
+    runs: Vec<Run>,
+}
+
+struct Run {
+    name: String,
+    app: String,
+    strategy: String,
+    settings: Value,
+    measures: [f64; MEASURES.len()],
+    /// Why its figures are not like the others'.
+    caveat: Option<String>,
+}
+
+struct Row<'a> {
+    app: &'a str,
+    variant: String,
+    runs: Vec<&'a Run>,
+}
+
+impl Comparison {
+    pub fn new(cut: Option<Cut>) -> Self {
+        Self { cut, runs: Vec::new() }
+    }
+
+    pub fn add(&mut self, name: &str, entries: &[Entry]) {
+        let whole = RunState::of(entries);
+        let is_within = |entry: &&Entry| match self.cut {
+            None => true,
+            Some(Cut::Actions(actions)) => entry.step <= actions,
+            Some(Cut::Time(time)) => {
+                u128::from(entry.elapsed_ms.saturating_sub(whole.ready_ms.unwrap_or(0))) <= time.as_millis()
+            }
+        };
+        let counted = entries.iter().take_while(is_within).count();
+        let state = RunState::of(&entries[..counted]);
+        let got_to_cut =
+            counted < entries.len() || matches!(self.cut, Some(Cut::Actions(actions)) if state.actions == actions);
+        let reason = whole.stopped_because.lines().next().unwrap_or("it was killed");
+        let ended_well =
+            entries.iter().any(|entry| matches!(entry.event, Event::RunEnded { could_not_test: false, .. }));
+        let caveat = match (self.cut, got_to_cut) {
+            (Some(_), false) => Some(format!("ended before the cut, after {} actions: {reason}", whole.actions)),
+            (None, _) if !ended_well => Some(format!("did not use its budget: {reason}")),
+            _ => None,
+        };
+        let tasks = || state.tasks.iter().filter(|task| task.by == Author::Model);
+        let counts = [
+            state.screens.len() as u64,
+            tasks().count() as u64,
+            tasks().filter(|task| task.outcome == Outcome::Done).count() as u64,
+            state.crashes.iter().filter(|crash| !crash.needs_real_device).count() as u64,
+            state.actions,
+            state.total_usage().tokens(),
+        ];
+        let start = &state.start;
+        self.runs.push(Run {
+            name: name.to_owned(),
+            app: one_line(&format!("{} {}", start.package, start.version.as_deref().unwrap_or_default()), 200),
+            strategy: start.strategy.clone(),
+            settings: start.settings.clone(),
+            measures: std::array::from_fn(|index| {
+                index.checked_sub(1).map_or(state.coverage(), |index| counts[index] as f64)
+            }),
+            caveat,
+        });
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings: Vec<_> =
+            self.runs.iter().filter_map(|run| Some(format!("{} {}", run.name, run.caveat.as_ref()?))).collect();
+        for app in self.runs.iter().map(|run| run.app.as_str()).collect::<BTreeSet<_>>() {
+            let budgets = self.unequal_budgets(app);
+            warnings.extend((!budgets.is_empty()).then(|| {
+                format!(
+                    "the runs of {app} had unequal budgets ({}); cut them with --at-actions or --at-time",
+                    budgets.join("; ")
+                )
+            }));
+        }
+        warnings.iter().map(|warning| one_line(warning, 500)).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        let headings = ["app", "variant", "runs"].into_iter().chain(MEASURES);
+        let mut table =
+            vec![headings.map(|name| name.replace("coverage", "coverage %").replace('_', " ")).collect::<Vec<_>>()];
+        for row in self.rows() {
+            let cells = row.statistics().into_iter().map(|(mean, spread)| {
+                let decimals = usize::from(mean < 1000.0);
+                spread.map_or(format!("{mean:.decimals$}"), |spread| format!("{mean:.decimals$} ± {spread:.decimals$}"))
+            });
+            let variant = format!("{}{}", row.variant, if self.is_unequal(&row) { " (!)" } else { "" });
+            table.push([row.app.to_owned(), variant, row.runs.len().to_string()].into_iter().chain(cells).collect());
+        }
+        let width = |column: usize| table.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+        let pad = |(column, cell): (usize, &String)| match (column, width(column)) {
+            (0 | 1, width) => format!("{cell:<width$}"),
+            (_, width) => format!("{cell:>width$}"),
+        };
+        table.iter().map(|cells| cells.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ") + "\n").collect()
+    }
+
+    pub fn to_csv(&self) -> String {
+        let mut headings = ["app", "variant", "runs", "unequal_budget"].map(str::to_owned).to_vec();
+        headings.extend(MEASURES.iter().flat_map(|name| [format!("{name}_mean"), format!("{name}_sd")]));
+        let records = self.rows().into_iter().map(|row| {
+            let mut cells = vec![
+                inert(row.app),
+                inert(&row.variant),
+                row.runs.len().to_string(),
+                self.is_unequal(&row).to_string(),
+            ];
+            let figures = row.statistics().into_iter().flat_map(|(mean, spread)| [Some(mean), spread]);
+            cells.extend(figures.map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.2}"))));
+            cells
+        });
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        // Writing records of one length to memory cannot fail.
+        std::iter::once(headings).chain(records).for_each(|record| _ = writer.write_record(record));
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    fn rows(&self) -> Vec<Row<'_>> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for run in &self.runs {
+            groups.entry((run.app.as_str(), self.variant(run))).or_default().push(run);
+        }
+        groups.into_iter().map(|((app, variant), runs)| Row { app, variant, runs }).collect()
+    }
+
+    fn variant(&self, run: &Run) -> String {
+        let switches = SWITCHES.iter().filter(|name| run.settings[name] == true).map(|name| (*name).to_owned());
+        let peers = || self.runs.iter().filter(|other| other.strategy == run.strategy);
+        let differs = |name: &&&str| peers().any(|other| other.settings[name] != run.settings[name]);
+        let details = DETAILS.iter().filter(differs).filter(|name| !run.settings[name].is_null());
+        let details = details.map(|name| format!("{name}={}", shown(&run.settings[name])));
+        let parts =
+            std::iter::once(run.strategy.clone()).chain(switches.map(|name| name.replace('_', "-"))).chain(details);
+        one_line(&parts.collect::<Vec<_>>().join(" "), 300)
+    }
+
+    fn unequal_budgets(&self, app: &str) -> Vec<String> {
+        let describe = |name: &&str| {
+            let spends = |run: &&Run| run.app == app && (*name != "max_tokens" || !run.settings["model"].is_null());
+            let values: BTreeSet<_> = self.runs.iter().filter(spends).map(|run| shown(&run.settings[name])).collect();
+            (values.len() > 1).then(|| format!("--{} {}", name.replace('_', "-"), Vec::from_iter(values).join(", ")))
+        };
+        BUDGETS.iter().filter(|_| self.cut.is_none()).filter_map(describe).collect()
+    }
+
+    fn is_unequal(&self, row: &Row) -> bool {
+        !self.unequal_budgets(row.app).is_empty() || row.runs.iter().any(|run| run.caveat.is_some())
+    }
+}
+
+impl Row<'_> {
+    /// Each measure's mean and, given two runs, its sample standard deviation.
+    fn statistics(&self) -> [(f64, Option<f64>); MEASURES.len()] {
+        let size = self.runs.len() as f64;
+        std::array::from_fn(|index| {
+            let values = || self.runs.iter().map(|run| run.measures[index]);
+            let mean = values().sum::<f64>() / size;
+            (
+                mean,
+                (size > 1.0).then(|| (values().map(|value| (value - mean).powi(2)).sum::<f64>() / (size - 1.0)).sqrt()),
+            )
+        })
+    }
+}
+
+fn shown(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn inert(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}

@@ -1,0 +1,124 @@
+//! Screenshots: secrets blacked out, and refs marked for a model.
+
+use std::convert::Infallible;
+use std::io::Cursor;
+
+use embedded_graphics::mono_font::{MonoTextStyleBuilder, ascii::FONT_9X15_BOLD};
+use embedded_graphics::pixelcolor::Rgb888;
+use embedded_graphics::prelude::*;
+use embedded_graphics::primitives::{PrimitiveStyle, Rectangle};
+use embedded_graphics::text::{Baseline, Text};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+
+use super::{Rect, Screen};
+
+const MARK_COLOURS: [Rgb888; 4] =
+    [Rgb888::new(200, 0, 60), Rgb888::new(0, 90, 200), Rgb888::new(0, 120, 50), Rgb888::new(130, 40, 180)];
+
+#[derive(Clone)]
+pub struct Picture(RgbImage);
+
+impl Picture {
+    pub fn from_png(png: &[u8]) -> Option<Self> {
+        let image = image::load_from_memory_with_format(png, ImageFormat::Png).ok()?.into_rgb8();
+        (!image.is_empty()).then_some(Self(image))
+    }
+
+    pub fn blank(side: u32) -> Self {
+        Self(RgbImage::new(side, side))
+    }
+
+    /// A window that forbids screenshots comes out all in one colour.
+    pub fn is_blank(&self) -> bool {
+        self.0.pixels().all(|pixel| pixel == self.0.get_pixel(0, 0))
+    }
+
+    /// Blacks out whatever shows a secret on the screen that this is a picture of.
+    pub fn without_secrets(mut self, screen: &Screen) -> Self {
+        for area in &screen.secret_areas {
+            let Ok(()) = self
+                .place(*area, screen)
+                .offset(1)
+                .into_styled(PrimitiveStyle::with_fill(Rgb888::BLACK))
+                .draw(&mut self);
+        }
+        self
+    }
+
+    /// Never larger than it was.
+    pub fn scaled(&self, longer_side: u32) -> Self {
+        let (width, height) = self.0.dimensions();
+        let scale = |side: u32| (side * longer_side.min(width.max(height)) / width.max(height)).max(1);
+        Self(image::imageops::thumbnail(&self.0, scale(width), scale(height)))
+    }
+
+    /// Draws a box around each widget, with its ref in the corner.
+    pub fn marked(mut self, screen: &Screen) -> Self {
+        let colours = || screen.widgets.iter().zip(MARK_COLOURS.into_iter().cycle());
+        for (widget, colour) in colours() {
+            let Ok(()) =
+                self.place(widget.bounds, screen).into_styled(PrimitiveStyle::with_stroke(colour, 2)).draw(&mut self);
+        }
+        let mut labels: Vec<Rectangle> = Vec::new();
+        for (widget, colour) in colours() {
+            let style =
+                MonoTextStyleBuilder::new().font(&FONT_9X15_BOLD).text_color(Rgb888::WHITE).background_color(colour);
+            let corner = self.place(widget.bounds, screen).top_left;
+            let mut label = Text::with_baseline(&widget.reference, corner, style.build(), Baseline::Top);
+            // A list and its first row share a corner.
+            while let Some(other) =
+                labels.iter().find(|other| !other.intersection(&label.bounding_box()).is_zero_sized())
+            {
+                label.position.x = other.top_left.x + other.size.width as i32;
+            }
+            labels.push(label.bounding_box());
+            let Ok(_) = label.draw(&mut self);
+        }
+        self
+    }
+
+    pub fn to_png(&self) -> Vec<u8> {
+        self.encode(ImageFormat::Png)
+    }
+
+    pub fn to_jpeg(&self) -> Vec<u8> {
+        self.encode(ImageFormat::Jpeg)
+    }
+
+    fn encode(&self, format: ImageFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        // Writing RGB to memory cannot fail.
+        let _ = DynamicImage::from(self.0.clone()).write_to(&mut bytes, format);
+        bytes.into_inner()
+    }
+
+    /// An area of the screen, in this picture's pixels.
+    fn place(&self, area: Rect, screen: &Screen) -> Rectangle {
+        let scale = |at: i32, of: i32, to: u32| {
+            (i64::from(at.clamp(0, of.max(1))) * i64::from(to) / i64::from(of.max(1))) as i32
+        };
+        let corner =
+            |x, y| Point::new(scale(x, screen.display.2, self.0.width()), scale(y, screen.display.3, self.0.height()));
+        Rectangle::with_corners(corner(area.0, area.1), corner(area.2, area.3))
+    }
+}
+
+impl OriginDimensions for Picture {
+    fn size(&self) -> Size {
+        Size::new(self.0.width(), self.0.height())
+    }
+}
+
+impl DrawTarget for Picture {
+    type Color = Rgb888;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(&mut self, pixels: I) -> Result<(), Infallible> {
+        for Pixel(at, colour) in pixels {
+            if let Some(pixel) = self.0.get_pixel_mut_checked(at.x.cast_unsigned(), at.y.cast_unsigned()) {
+                *pixel = Rgb([colour.r(), colour.g(), colour.b()]);
+            }
+        }
+        Ok(())
+    }
+}
