@@ -1,14 +1,23 @@
-//! Ctrl-C and SIGTERM as a flag that every wait looks at.
+//! Ctrl-C, SIGTERM and the command's deadline, as a flag that every wait looks at.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(50);
+const WIND_UP: Duration = Duration::from_secs(5);
+/// Longer than any run, and short enough to reckon with.
+const AGES: Duration = Duration::from_secs(1 << 32);
+
+/// `main` fixes it.
+pub static PROCESS_START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 #[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    signalled: Arc<AtomicBool>,
+    expiry: Option<Instant>,
+}
 
 /// Why a wait ended with nothing.
 #[derive(Debug, PartialEq, Eq)]
@@ -22,13 +31,26 @@ impl Interrupt {
     pub fn on_signals() -> std::io::Result<Self> {
         let interrupt = Self::default();
         for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&interrupt.0))?;
+            signal_hook::flag::register(signal, Arc::clone(&interrupt.signalled))?;
         }
         Ok(interrupt)
     }
 
+    /// Sets itself a little before the process has run for this long, which leaves time to clean up and report.
+    pub fn expiring(self, deadline: Option<Duration>) -> Self {
+        Self { expiry: deadline.map(|time| *PROCESS_START + time - WIND_UP.min(time / 5)), ..self }
+    }
+
     pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.signalled.load(Ordering::Relaxed) || self.has_expired()
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.time_left().is_zero()
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.expiry.map_or(AGES, |expiry| expiry.saturating_duration_since(Instant::now()))
     }
 
     pub fn sleep(&self, duration: Duration) -> Result<(), WaitError> {

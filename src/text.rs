@@ -10,7 +10,7 @@ const MAX_SMALL_FILE_BYTES: u64 = 1 << 20;
 
 /// One printable line of at most `limit` characters. A cut line ends in an ellipsis.
 pub fn one_line(text: &str, limit: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let words = text.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty());
     let mut chars = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut line: String = chars.by_ref().take(limit).collect();
     if chars.next().is_some() {
@@ -85,6 +85,30 @@ pub fn read_small_file(path: &Path) -> Result<String, String> {
         0..=MAX_SMALL_FILE_BYTES => Ok(decode(&bytes)),
         _ => Err("it is larger than 1 MiB".to_owned()),
     }
+}
+
+/// In double quotes, as YAML, JSON and Python all read it.
+pub fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".to_owned(),
+        _ if is_unprintable(c) => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// With its lines and tabs, and nothing that a terminal would obey or XML would refuse.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .filter(|&c| c != '\r')
+        .map(|c| if is_unprintable(c) && c != '\n' && c != '\t' { '\u{fffd}' } else { c })
+        .collect()
+}
+
+/// Controls, line separators, overrides of the text's direction, and what is not a character.
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// A URL that is fit to show.

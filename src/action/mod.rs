@@ -1,14 +1,19 @@
 //! What an agent can do, and what it may not.
 
 mod deny;
+mod script;
 
 pub use deny::{DenyRules, Rule};
+pub use script::{Script, Step};
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Ability, Direction, Locator};
+use crate::screen::{Ability, Direction, Locator, Rect, Screen};
+
+/// Half the side of the square that marks a tap, in thousandths of the screen.
+const TAP_MARK: i32 = 20;
 
 /// Widgets are named by locator and secrets by placeholder, so an action can be logged and replayed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +58,34 @@ impl Action {
             Self::Scroll { target, .. } => Some((target, Ability::Scroll)),
             Self::Tap { .. } | Self::Back | Self::Enter | Self::Rotate | Self::Wait { .. } | Self::Restart => None,
         }
+    }
+
+    pub fn aimed_at(&self, locator: Locator) -> Self {
+        let mut action = self.clone();
+        if let Self::Touch { target }
+        | Self::LongTouch { target }
+        | Self::SetText { target, .. }
+        | Self::Scroll { target, .. } = &mut action
+        {
+            *target = locator;
+        }
+        action
+    }
+
+    /// Where it lands, in thousandths of the screen.
+    pub fn area_on(&self, screen: &Screen) -> Option<Rect> {
+        if let Self::Tap { x, y } = *self {
+            let (x, y) = (i32::from(x), i32::from(y));
+            return Some(Rect(x - TAP_MARK, y - TAP_MARK, x + TAP_MARK, y + TAP_MARK));
+        }
+        screen.in_thousandths(screen.locate(self.target()?.0)?.bounds)
+    }
+
+    /// It types a secret into what is called a password or a PIN, which is how a sign-in is known.
+    pub fn types_password(&self) -> bool {
+        let Self::SetText { target, text } = self else { return false };
+        let words = crate::text::words(&format!("{text} {} {}", target.name, target.resource_id));
+        text.contains("${") && words.iter().any(|word| word.starts_with("pass") || word == "pin" || word == "pwd")
     }
 }
 

@@ -81,12 +81,16 @@ impl Reader<'_> {
 
     fn activity(&self, element: &Element) -> Option<Activity> {
         let class = |attribute| self.value(element, attribute).map(|name| expand(self.package, &name));
+        let actions = children(element, "intent-filter").flat_map(|filter| children(filter, "action"));
+        let actions = actions.filter_map(|action| self.value(action, "name")).filter(|name| !name.ends_with(".MAIN"));
+        let actions: std::collections::BTreeSet<_> = actions.collect();
         Some(Activity {
             name: class("name")?,
             alias_of: class("targetActivity"),
             enabled: self.value(element, "enabled").is_none_or(|enabled| enabled != "false"),
             is_launcher: is_main_in(element, "LAUNCHER"),
             is_entry: ["LEANBACK_LAUNCHER", "HOME", "INFO"].iter().any(|category| is_main_in(element, category)),
+            actions: actions.into_iter().collect(),
         })
     }
 }

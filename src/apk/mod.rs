@@ -33,6 +33,8 @@ pub struct Activity {
     pub is_launcher: bool,
     /// It opens some other way: as a home screen, on a TV, or from its store page.
     pub is_entry: bool,
+    /// Those of its intent filters, but for MAIN.
+    pub actions: Vec<String>,
 }
 
 impl App {

@@ -28,6 +28,9 @@ pub enum Inspect {
         /// Only this app's crashes [default: every process's]
         #[arg(long, value_name = "NAME")]
         package: Option<String>,
+        /// R8's mapping.txt, to give a release build's traces their names back
+        #[arg(long, value_name = "FILE")]
+        mapping: Option<PathBuf>,
     },
 }
 
@@ -45,7 +48,7 @@ pub fn inspect(what: &Inspect) -> Result<Verdict, Failure> {
             let app = App::open(&input.file).map_err(bad_input)?;
             if input.json { format!("{:#}", app_json(&app)) } else { app_text(&app) }
         }
-        Inspect::Log { input, package } => return inspect_log(input, package.as_deref()),
+        Inspect::Log { input, package, mapping } => return inspect_log(input, package.as_deref(), mapping.as_deref()),
         Inspect::Screen(input) => {
             let screen = read_screen(&input.file)?;
             if input.json { format!("{:#}", screen_json(&screen)) } else { screen.to_text() }
@@ -55,7 +58,8 @@ pub fn inspect(what: &Inspect) -> Result<Verdict, Failure> {
     Ok(Verdict::Clean)
 }
 
-fn inspect_log(input: &Input, package: Option<&str>) -> Result<Verdict, Failure> {
+fn inspect_log(input: &Input, package: Option<&str>, mapping: Option<&Path>) -> Result<Verdict, Failure> {
+    let mapping = mapping.map(crash::Mapping::load).transpose().map_err(bad_input)?;
     let path = &input.file;
     let log = read_file(path, MAX_LOG_MIB).map(|bytes| decode(&bytes)).and_then(|log| match log.trim() {
         // Passing a job whose logcat never ran would be a false green.
@@ -67,6 +71,7 @@ fn inspect_log(input: &Input, package: Option<&str>) -> Result<Verdict, Failure>
     })?;
     let findings = crash::scan(log.lines(), package).into_iter();
     let all = findings.filter_map(|finding| if let Finding::Crash(crash) = finding { Some(crash) } else { None });
+    let all = all.map(|crash| mapping.iter().fold(crash, |crash, mapping| mapping.retrace(crash)));
     let (crashes, others): (Vec<_>, Vec<_>) =
         all.partition(|crash| package.is_none_or(|wanted| wanted == crash.package));
     let describe = |crash: &Crash| {

@@ -1,5 +1,6 @@
 //! Flags turned into each part's options. Each command has a file.
 
+mod baseline;
 mod compare;
 mod doctor;
 mod inspect;
@@ -7,6 +8,8 @@ mod layers;
 mod memory;
 mod model;
 mod relay;
+mod replay;
+mod report;
 mod run;
 mod subject;
 mod target;
@@ -36,6 +39,10 @@ enum Command {
     /// Explore an app
     #[command(after_help = format!("Example:\n  droidagent run --apk app.apk --persona jade\n\n{EXIT_CODES}"))]
     Run(Box<run::RunArgs>),
+    /// Play scripts with no model; exits 1 on a crash, and 3 if a step cannot be taken
+    Replay(Box<replay::ReplayArgs>),
+    /// Write a run's reports again from its events, as after a kill
+    Report(report::ReportArgs),
     /// Print a table of runs, across strategies, ablations and seeds
     Compare(compare::CompareArgs),
     /// List, search or forget what has been learned about apps
@@ -67,8 +74,11 @@ impl From<DeviceError> for Failure {
 
 /// The whole program: parses the process's arguments and runs the command.
 pub fn main() -> ExitCode {
+    std::sync::LazyLock::force(&crate::interrupt::PROCESS_START);
     let result = match Cli::parse().command {
         Command::Run(_) => run::run(),
+        Command::Replay(arguments) => replay::replay(&arguments),
+        Command::Report(arguments) => report::report(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Memory(command) => memory::memory(&command),
         Command::Inspect(what) => inspect::inspect(&what),
@@ -76,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::RelayJvm(arguments) => relay::relay(&arguments),
     };
     if let Err(Failure::BadInput(message) | Failure::CouldNotTest(message)) = &result {
+        let message = crate::text::printable(message);
         warn(&format!("{} {message}", console::style("error:").red().bold().for_stderr()));
     }
     ExitCode::from(match result {

@@ -7,6 +7,7 @@ use clap::Args;
 use super::target::DeviceArgs;
 use super::{Failure, bad_input};
 use crate::apk::App;
+use crate::crash::Mapping;
 use crate::device::{Target, adb};
 use crate::persona::{Persona, Secrets};
 
@@ -26,12 +27,16 @@ pub struct SubjectArgs {
     secret: Vec<String>,
     /// The activity to start from [default: the app's launcher]
     #[arg(long, value_name = "ACTIVITY")]
-    launcher: Option<String>,
+    pub launcher: Option<String>,
+    /// R8's mapping.txt, to give a release build's traces their names back
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
 }
 
 pub struct Subject {
     pub app: App,
     pub launcher: String,
+    pub mapping: Option<Mapping>,
     pub persona: Persona,
     pub secrets: Secrets,
     pub target: Target,
@@ -45,9 +50,10 @@ impl SubjectArgs {
         // Files are checked before any device is looked for.
         let given = self.apk.first().map(|base| App::open(base)).transpose().map_err(bad_input)?;
         let (persona, secrets) = self.person()?;
+        let mapping = self.mapping.as_deref().map(Mapping::load).transpose().map_err(bad_input)?;
         let target = device.choose(&self.apk)?;
         let app = given.map_or_else(|| self.installed_app(&target), Ok)?;
-        Ok(Subject { launcher: self.launcher(&app)?, app, persona, secrets, target })
+        Ok(Subject { launcher: self.launcher(&app)?, app, mapping, persona, secrets, target })
     }
 
     fn person(&self) -> Result<(Persona, Secrets), Failure> {

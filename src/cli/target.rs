@@ -14,7 +14,7 @@ use crate::interrupt::Interrupt;
 
 const ANSWER_PATIENCE: Duration = Duration::from_secs(120);
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct DeviceArgs {
     /// Where the app runs: auto, adb, jvm, or a serial from `adb devices`
     #[arg(long, value_name = "WHICH", default_value = "auto")]
@@ -57,6 +57,14 @@ pub struct DeviceArgs {
 }
 
 impl DeviceArgs {
+    /// So that no wait for a device outlasts the command's deadline.
+    pub fn within(&self, deadline: Option<Duration>) -> Self {
+        Self {
+            device_timeout: self.device_timeout.min(deadline.map_or(Duration::MAX, |time| time / 2)),
+            ..self.clone()
+        }
+    }
+
     /// `apks` is empty for an app that is installed already.
     pub fn choose(&self, apks: &[PathBuf]) -> Result<Target, Failure> {
         if let Some(absent) = apks.iter().chain(&self.droidbot_apk).find(|path| !Path::is_file(path)) {

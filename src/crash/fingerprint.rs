@@ -10,13 +10,18 @@ const APP_FRAMES: usize = 2;
 const FOREIGN_FRAMES: usize = 4;
 
 /// `frames` starts where the root cause was thrown.
-pub fn of_java(root_cause: &str, frames: &[&str], is_apps: impl Fn(&&str) -> bool) -> String {
+pub fn of_java(root_cause: &str, message: &str, frames: &[&str], is_apps: impl Fn(&&str) -> bool) -> String {
     let written = || frames.iter().copied().filter(|frame| !is_synthetic(frame));
     let place: BTreeSet<String> = if root_cause.ends_with("StackOverflowError") {
         // Where in its circle a recursion runs out of stack is chance.
         written().filter(&is_apps).take(100).map(method).collect()
     } else {
-        written().filter(&is_apps).take(APP_FRAMES).map(method).collect()
+        // These two tell apart the bugs within one method.
+        let called = written().take_while(|frame| !is_apps(frame)).last().map(method);
+        let null_member = null_member(message).filter(|_| root_cause.ends_with("NullPointerException"));
+        let own: Vec<_> = written().filter(&is_apps).take(APP_FRAMES).map(method).collect();
+        let details = called.into_iter().chain(null_member).filter(|_| !own.is_empty());
+        own.iter().cloned().chain(details).collect()
     };
     let place = if place.is_empty() { written().take(FOREIGN_FRAMES).map(method).collect() } else { place };
     of("java", root_cause, place)
@@ -31,6 +36,18 @@ pub fn of_javascript(lines: &[&str]) -> String {
 
 pub fn of(kind: &str, what: &str, place: impl IntoIterator<Item = String>) -> String {
     short_id(stable_hash([kind.to_owned(), what.to_owned()].into_iter().chain(place)))
+}
+
+/// The method or field that was wanted of a null, as Android's runtime and the JVM each name it.
+fn null_member(message: &str) -> Option<String> {
+    let quoted = match message.split(' ').next()? {
+        "Attempt" => message.split('\'').nth(1)?,
+        "Cannot" => message.split(" because ").next()?.split('"').nth(1)?,
+        _ => return None,
+    };
+    let member = quoted.split('(').next()?.rsplit('.').next()?;
+    // R8's names change from build to build, and it calls getClass only to check for a null.
+    (member.len() > 3 && member != "getClass").then(|| member.to_owned())
 }
 
 /// Bridges that the compiler adds, whose names depend on its version and settings.

@@ -1,13 +1,18 @@
 //! Log lines turned into crashes and the device's gaps.
 
+mod blame;
 mod fingerprint;
 mod java;
 mod logcat;
+mod mapping;
 mod records;
 mod signals;
 
 #[cfg(test)]
 mod tests;
+
+pub use blame::RecentGaps;
+pub use mapping::Mapping;
 
 use serde::{Deserialize, Serialize};
 

@@ -13,7 +13,7 @@ pub fn native(package: &str, lines: &[&str]) -> Crash {
     let frames: Vec<_> = backtrace.take_while(|line| line.starts_with('#')).filter_map(native_frame).collect();
     // Whatever is not part of the system image was installed with an app.
     let own: Vec<_> = frames.iter().filter(|(path, _)| path.starts_with("/data/") && path.contains('.')).collect();
-    let file = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+    let file = |path: &str| path.rsplit(['/', '!']).next().unwrap_or_default().to_owned();
     let telling = if own.is_empty() { frames.iter().collect() } else { own.clone() };
     let place = telling.iter().take(FRAMES_IN_FINGERPRINT * 3).map(|(path, symbol)| format!("{} {symbol}", file(path)));
     Crash {

@@ -38,6 +38,28 @@ impl Target {
         })
     }
 
+    /// The same device, with these APKs in place of the app and its data.
+    pub fn replacing_app(&self, apks: &[PathBuf]) -> Self {
+        match self {
+            Self::Jvm(options) => Self::Jvm(options.clone()),
+            Self::Adb(options) => Self::Adb(AdbOptions { apks: apks.to_vec(), reinstall: true, ..options.clone() }),
+        }
+    }
+
+    /// Puts the app back on a phone where another build has replaced it.
+    pub fn reinstall(
+        &self,
+        app: &App,
+        launcher: &str,
+        interrupt: &Interrupt,
+        progress: &dyn Progress,
+    ) -> Result<(), DeviceError> {
+        match self {
+            Self::Jvm(_) => Ok(()),
+            Self::Adb(options) => self.replacing_app(&options.apks).start(app, launcher, interrupt, progress).map(drop),
+        }
+    }
+
     pub fn has_network(&self) -> bool {
         match self {
             Self::Jvm(options) => options.app_network || options.unconfined,
@@ -56,8 +78,17 @@ pub trait Device {
     fn info(&self) -> DeviceInfo;
     /// As a tap on the app's icon: starts the app, or brings it back to the front.
     fn launch(&mut self) -> Result<(), DeviceError>;
+    /// Leaves the screen upright.
     fn stop(&mut self) -> Result<(), DeviceError>;
     fn clear_data(&mut self) -> Result<(), DeviceError>;
+    /// As `clear_data`, but what the app changed in the system around it may stay.
+    fn clear_data_quickly(&mut self) -> Result<(), DeviceError> {
+        self.clear_data()
+    }
+    /// False for an app that was there before the run, unless the user has allowed it.
+    fn may_clear_data(&self) -> bool {
+        true
+    }
     fn snapshot(&mut self) -> Result<Tree, DeviceError>;
     /// Returns once the screen has settled.
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError>;

@@ -39,14 +39,14 @@ pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, String> {
 }
 
 pub struct EventLog {
-    file: File,
+    file: Box<dyn Write>,
     began: Instant,
     seq: u64,
     state: RunState,
 }
 
 impl EventLog {
-    pub fn new(file: File) -> Self {
+    pub fn new(file: Box<dyn Write>) -> Self {
         Self { file, began: Instant::now(), seq: 0, state: RunState::default() }
     }
 

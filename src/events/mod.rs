@@ -1,10 +1,18 @@
 //! What happened in a run: the events, their log, and their fold into the state that reports show.
 
 mod log;
+mod records;
 mod state;
+mod trail;
+mod verdict;
 
 pub use log::{EventLog, read_lines, read_run};
-pub use state::{CrashRecord, RunState, Verdict};
+pub use records::{CrashRecord, Progress, TaskRecord};
+pub use state::RunState;
+pub use trail::Step;
+pub use verdict::{Status, Verdict};
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +21,7 @@ use crate::apk::Excluded;
 use crate::crash::{Crash, Gap};
 use crate::device::DeviceInfo;
 use crate::model::Role;
+use crate::screen::Rect;
 
 /// Of `events.jsonl`. New events and fields do not change it.
 pub const FORMAT: u32 = 1;
@@ -44,6 +53,10 @@ pub enum Event {
     ActivityReached {
         name: String,
     },
+    /// One of `--must-reach`.
+    TextReached {
+        text: String,
+    },
     /// A screen's first sighting. The screenshot's path is relative to the run's folder.
     ScreenFound {
         screen: String,
@@ -68,6 +81,12 @@ pub enum Event {
         action: Action,
         reason: String,
         screen: String,
+        /// The screen with just these controls on it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        view: Option<String>,
+        /// The target, in thousandths of the screen.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        area: Option<Rect>,
     },
     /// A deny rule's first match.
     RuleMatched {
@@ -95,6 +114,16 @@ pub enum Event {
     Crash {
         crash: Crash,
         needs_real_device: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        follows_gap: Option<String>,
+    },
+    /// Later events are about replays.
+    ExploringEnded,
+    /// A later one for the same crash replaces an earlier one.
+    CrashReplayed(Box<Proof>),
+    CrashTriedOnBase {
+        id: String,
+        happened: bool,
     },
     DeviceGap(Gap),
     ModelCall(ModelCall),
@@ -134,6 +163,30 @@ pub struct Start {
     pub goals: Vec<String>,
     #[serde(default)]
     pub gates: Gates,
+    /// The ids in the baseline.
+    #[serde(default)]
+    pub known_crashes: Vec<String>,
+    /// What is known beforehand of why an activity may be missed.
+    #[serde(default)]
+    pub obstacles: BTreeMap<String, String>,
+    /// The activity that the run started from, if that is not the app's own launcher.
+    #[serde(default)]
+    pub other_launcher: Option<String>,
+}
+
+/// A crash's steps, and how their replays went.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Proof {
+    pub id: String,
+    pub steps: Vec<Step>,
+    pub keeps_data: bool,
+    /// No one step can be dropped.
+    pub is_shortest: bool,
+    pub replays: u32,
+    pub reproduced: u32,
+    /// The JVM device could vouch for none of the replays that crashed.
+    pub is_doubtful: bool,
+    pub follows_gap: Option<String>,
 }
 
 /// What the user asked of a run, besides no crash.
@@ -141,6 +194,9 @@ pub struct Start {
 #[serde(default)]
 pub struct Gates {
     pub goals_done: bool,
+    pub fail_under: Option<f64>,
+    pub min_screens: Option<u64>,
+    pub must_reach: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

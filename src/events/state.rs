@@ -2,80 +2,48 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
-use super::{Author, Entry, Event, ModelCall, Outcome, Start};
-use crate::action::Action;
+use super::records::{CrashRecord, GapRecord, Progress, ScreenRecord, TaskRecord, TaskStep, Usage};
+use super::trail::{Move, Step, Trail};
+use super::{Author, Entry, Event, Start};
 use crate::crash::{Crash, Gap};
 use crate::device::DeviceInfo;
 use crate::model::Role;
+
+/// The rules set thousands of tasks, all alike.
+const RULES_TASKS_IN_FULL: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct RunState {
     pub start: Start,
     pub device: Option<DeviceInfo>,
     pub actions: u64,
-    pub screens: BTreeSet<String>,
+    pub screens: BTreeMap<String, ScreenRecord>,
     /// Only counted activities, in the order reached.
     pub reached: Vec<String>,
+    pub texts_reached: BTreeSet<String>,
+    /// A point for each new screen and activity.
+    pub progress: Vec<Progress>,
     pub tasks: Vec<TaskRecord>,
     pub crashes: Vec<CrashRecord>,
     pub gaps: Vec<GapRecord>,
     pub usage: BTreeMap<Role, Usage>,
     pub notices: Vec<String>,
     pub rules_matched: BTreeSet<String>,
-    pub stopped_because: String,
+    pub trail: Trail,
+    pub ending: Option<Ending>,
     pub ready_ms: Option<u64>,
+    explored_ms: Option<u64>,
     pub elapsed_ms: u64,
-    could_not_test: bool,
-    is_void: bool,
     task_is_open: bool,
-    since_launch: Vec<Action>,
+    /// It belongs to the next action.
+    critique: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct TaskRecord {
-    pub goal: String,
-    pub outcome: Outcome,
-    pub by: Author,
-    pub actions: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<String>,
-    #[serde(skip)]
-    pub is_goal: bool,
-}
-
-#[derive(Debug)]
-pub struct CrashRecord {
-    pub crash: Crash,
-    pub hits: u64,
-    pub needs_real_device: bool,
-    /// The actions since the app was launched, when it first happened.
-    pub steps: Vec<Action>,
-}
-
-#[derive(Debug)]
-pub struct GapRecord {
-    pub gap: Gap,
-    pub hits: u64,
-}
-
-#[derive(Debug, Default, Clone, Copy, Serialize)]
-pub struct Usage {
-    pub calls: u64,
-    pub prompt_tokens: u64,
-    pub completion_tokens: u64,
-    pub unusable_replies: u64,
-    pub millis: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Clean,
-    Crashed,
-    CouldNotTest,
-    GateFailed,
+#[derive(Debug, Clone)]
+pub struct Ending {
+    pub why: String,
+    pub could_not_test: bool,
+    pub is_void: bool,
 }
 
 impl RunState {
@@ -87,68 +55,62 @@ impl RunState {
 
     pub fn apply(&mut self, entry: &Entry) {
         self.elapsed_ms = entry.elapsed_ms;
-        match &entry.event {
-            Event::RunStarted(start) => self.start = (**start).clone(),
-            Event::DeviceReady { info } => (self.device, self.ready_ms) = (Some(info.clone()), Some(entry.elapsed_ms)),
-            Event::AppLaunched { .. } => self.since_launch.clear(),
-            Event::ActivityReached { name } => {
-                self.reached.extend(self.start.counted.iter().find(|counted| *counted == name).cloned())
+        match entry.event.clone() {
+            Event::RunStarted(start) => self.start = *start,
+            Event::DeviceReady { info } => (self.device, self.ready_ms) = (Some(info), Some(entry.elapsed_ms)),
+            Event::AppLaunched { fresh } => self.trail.note_launch(fresh),
+            Event::ActivityReached { name } if self.start.counted.contains(&name) => {
+                self.reached.push(name);
+                self.note_progress();
             }
-            Event::ScreenFound { screen, .. } => _ = self.screens.insert(screen.clone()),
-            Event::TaskStarted { goal, by, is_goal, .. } => {
+            Event::TextReached { text } => _ = self.texts_reached.insert(text),
+            Event::ScreenFound { screen, activity, screenshot } => self.add_screen(screen, activity, screenshot),
+            Event::TaskStarted { goal, end_condition, by, is_goal } => {
                 self.task_is_open = true;
-                self.tasks.push(TaskRecord {
-                    goal: goal.clone(),
-                    outcome: Outcome::Abandoned,
-                    by: *by,
-                    actions: 0,
-                    evidence: None,
-                    is_goal: *is_goal,
-                });
+                self.tasks.push(TaskRecord::new(goal, end_condition, by, is_goal, self.trail.mark()));
             }
-            Event::Action { action, .. } => {
-                self.actions += 1;
-                self.since_launch.push(action.clone());
+            Event::Action { action, reason, screen, view, area } => {
+                let screenshot = self.screens.get(&screen).and_then(|record| record.screenshot.clone());
+                self.add_move(Step { action, area, screenshot }, reason, screen, view);
+            }
+            Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule),
+            Event::Refused { .. } => self.trail.undo(),
+            Event::Observation { text } => self
+                .open_task()
+                .and_then(|task| task.steps.last_mut())
+                .into_iter()
+                .for_each(|step| step.observation = Some(text.clone())),
+            Event::Critique { text } => self.critique = Some(text),
+            Event::TaskEnded { outcome, summary, evidence, lessons } => {
+                let ended = self.trail.mark();
                 if let Some(task) = self.open_task() {
-                    task.actions += 1;
+                    (task.outcome, task.summary, task.evidence, task.lessons) = (outcome, summary, evidence, lessons);
+                    task.ended = (task.by == Author::Model).then_some(ended);
                 }
+                (self.task_is_open, self.critique) = (false, None);
             }
-            Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule.clone()),
-            Event::Refused { .. } => _ = self.since_launch.pop(),
-            Event::TaskEnded { outcome, evidence, .. } => {
-                if let Some(task) = self.open_task() {
-                    (task.outcome, task.evidence) = (*outcome, evidence.clone());
-                }
-                self.task_is_open = false;
+            Event::Crash { crash, needs_real_device, follows_gap } => {
+                self.add_crash(crash, needs_real_device, follows_gap)
             }
-            Event::Crash { crash, needs_real_device } => self.add_crash(crash, *needs_real_device),
-            Event::DeviceGap(gap) => match self.gaps.iter_mut().find(|known| known.gap.cause == gap.cause) {
-                Some(known) => known.hits += 1,
-                None => self.gaps.push(GapRecord { gap: gap.clone(), hits: 1 }),
-            },
-            Event::ModelCall(call) => self.usage.entry(call.role).or_default().add(Usage::of(call)),
-            Event::Notice { text } if !self.notices.contains(text) => self.notices.push(text.clone()),
+            Event::CrashReplayed(proof) => {
+                self.crash_mut(&proof.id).into_iter().for_each(|record| record.proof = Some((*proof).clone()))
+            }
+            Event::CrashTriedOnBase { id, happened } => {
+                self.crash_mut(&id).into_iter().for_each(|record| record.on_base = Some(happened))
+            }
+            Event::DeviceGap(gap) => self.add_gap(gap),
+            Event::ModelCall(call) => self.usage.entry(call.role).or_default().add(Usage::of(&call)),
+            Event::Notice { text } if !self.notices.contains(&text) => self.notices.push(text),
+            Event::ExploringEnded => self.explored_ms = Some(entry.elapsed_ms),
             Event::RunEnded { stopped_because, could_not_test, is_void } => {
-                self.is_void = *is_void;
-                (self.stopped_because, self.could_not_test) = (stopped_because.clone(), *could_not_test);
+                self.ending = Some(Ending { why: stopped_because, could_not_test, is_void });
             }
-            Event::Notice { .. }
-            | Event::Observation { .. }
-            | Event::Critique { .. }
-            | Event::TaskRefused { .. }
-            | Event::Unknown => {}
+            Event::ActivityReached { .. } | Event::Notice { .. } | Event::TaskRefused { .. } | Event::Unknown => {}
         }
     }
 
-    /// A crash that was found stands, however the run ended, unless that made it void as an experiment.
-    pub fn verdict(&self) -> Verdict {
-        match self.crashes.iter().any(|record| !record.needs_real_device) {
-            _ if self.is_void => Verdict::CouldNotTest,
-            true => Verdict::Crashed,
-            false if self.could_not_test => Verdict::CouldNotTest,
-            false if !self.failed_gates().is_empty() => Verdict::GateFailed,
-            false => Verdict::Clean,
-        }
+    pub fn stopped_because(&self) -> &str {
+        self.ending.as_ref().map_or("the run was killed, or is still going", |ending| &ending.why)
     }
 
     /// The percentage of the counted activities that were reached.
@@ -159,17 +121,13 @@ impl RunState {
         }
     }
 
-    /// Each is a clause that says what fell short.
-    pub fn failed_gates(&self) -> Vec<String> {
-        let undone = self.goals().filter(|(_, outcome)| self.start.gates.goals_done && *outcome != Some(Outcome::Done));
-        undone.map(|(goal, _)| format!("the goal \"{goal}\" was not done")).collect()
+    /// With so few activities, their coverage says little.
+    pub fn leads_with_screens(&self) -> bool {
+        self.start.counted.len() <= 2
     }
 
-    /// The user's goals. One that was never begun has no outcome.
-    pub fn goals(&self) -> impl Iterator<Item = (&str, Option<Outcome>)> {
-        let outcome =
-            |goal: &str| self.tasks.iter().rfind(|task| task.is_goal && task.goal == goal).map(|task| task.outcome);
-        self.start.goals.iter().map(move |goal| (goal.as_str(), outcome(goal)))
+    pub fn exploring_ms(&self) -> u64 {
+        self.ready_ms.map_or(0, |ready| self.explored_ms.unwrap_or(self.elapsed_ms).saturating_sub(ready))
     }
 
     /// The user's deny rules that never matched, which may be misspelt.
@@ -183,41 +141,82 @@ impl RunState {
         total
     }
 
+    /// The best steps known: those that were replayed, or else those since the app was launched.
+    pub fn steps_to(&self, record: &CrashRecord) -> Vec<Step> {
+        record.proof.as_ref().map_or_else(|| self.trail.way_since_launch(&record.mark), |proof| proof.steps.clone())
+    }
+
     fn open_task(&mut self) -> Option<&mut TaskRecord> {
         self.tasks.last_mut().filter(|_| self.task_is_open)
     }
 
-    fn add_crash(&mut self, crash: &Crash, needs_real_device: bool) {
-        match self.crashes.iter_mut().find(|known| known.crash.id == crash.id) {
+    fn crash_mut(&mut self, id: &str) -> Option<&mut CrashRecord> {
+        self.crashes.iter_mut().find(|record| record.crash.id == id)
+    }
+
+    fn note_progress(&mut self) {
+        self.progress.push(Progress {
+            millis: self.exploring_ms(),
+            activities: self.reached.len(),
+            screens: self.screens.len(),
+        });
+    }
+
+    fn add_screen(&mut self, id: String, activity: Option<String>, screenshot: Option<String>) {
+        let last = self.trail.moves.last().filter(|last| last.screen != id);
+        let found_by = last.map(|last| (last.screen.clone(), last.step.action.clone()));
+        let record = ScreenRecord { activity, screenshot, found_by, order: self.screens.len() };
+        self.screens.entry(id).or_insert(record);
+        self.note_progress();
+    }
+
+    fn add_move(&mut self, step: Step, reason: String, screen: String, view: Option<String>) {
+        self.actions += 1;
+        let (critique, is_early) = (self.critique.take(), self.tasks.len() <= RULES_TASKS_IN_FULL);
+        if let Some(task) = self.open_task() {
+            task.actions += 1;
+            if is_early || task.by == Author::Model {
+                task.steps.push(TaskStep { action: step.action.to_string(), reason, critique, observation: None });
+            }
+        }
+        self.trail.moves.push(Move {
+            step,
+            view: view.unwrap_or_else(|| screen.clone()),
+            screen,
+            ended_in_launch: false,
+        });
+    }
+
+    fn add_crash(&mut self, crash: Crash, needs_real_device: bool, follows_gap: Option<String>) {
+        let (mark, millis) = (self.trail.mark(), self.exploring_ms());
+        let screen = self.trail.moves.last().map(|last| last.screen.clone());
+        self.trail.note_death();
+        match self.crash_mut(&crash.id) {
             Some(known) => {
                 known.hits += 1;
-                known.needs_real_device &= needs_real_device;
+                known.is_doubtful &= needs_real_device;
             }
             None => self.crashes.push(CrashRecord {
-                crash: crash.clone(),
+                crash,
                 hits: 1,
-                needs_real_device,
-                steps: self.since_launch.clone(),
+                millis,
+                screen,
+                is_doubtful: needs_real_device,
+                follows_gap,
+                mark,
+                proof: None,
+                on_base: None,
             }),
         }
     }
-}
 
-impl Usage {
-    fn of(call: &ModelCall) -> Self {
-        let ModelCall { prompt_tokens, completion_tokens, usable, millis, .. } = *call;
-        Self { calls: 1, prompt_tokens, completion_tokens, unusable_replies: u64::from(!usable), millis }
-    }
-
-    pub fn tokens(&self) -> u64 {
-        self.prompt_tokens.saturating_add(self.completion_tokens)
-    }
-
-    fn add(&mut self, other: Self) {
-        self.calls += other.calls;
-        self.prompt_tokens = self.prompt_tokens.saturating_add(other.prompt_tokens);
-        self.completion_tokens = self.completion_tokens.saturating_add(other.completion_tokens);
-        self.unusable_replies += other.unusable_replies;
-        self.millis += other.millis;
+    fn add_gap(&mut self, gap: Gap) {
+        if gap.trace.is_some() {
+            self.trail.note_death();
+        }
+        match self.gaps.iter_mut().find(|known| known.gap.cause == gap.cause) {
+            Some(known) => known.hits += 1,
+            None => self.gaps.push(GapRecord { gap, hits: 1 }),
+        }
     }
 }

@@ -95,6 +95,10 @@ pub enum Effect {
     Crashed,
 }
 
+pub fn view_key(screen: &Screen) -> u64 {
+    controls::of(screen).0
+}
+
 impl Map {
     /// `from` is the place and the action that led here, unless the app was just launched.
     pub fn visit(&mut self, screen: Screen, from: Option<(&Place, &Action)>) -> Place {

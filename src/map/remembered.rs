@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Control, Kind, Map, Novelty, Place, View, ViewId, controls};
 use crate::screen::Screen;
 
-/// A view is likeliest to be reached the way it was first found, since other ways may need data that came later.
-const INDIRECT_COST: u32 = 4;
-
 /// Views and controls are named by their keys.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Exit {
@@ -18,15 +15,12 @@ pub struct Exit {
     pub to: u64,
     /// The class of the activity that it led to.
     pub activity: Option<String>,
-    /// This is how its destination was first found.
-    pub discovered: bool,
 }
 
 /// What an earlier run said of a control that this one has not tried.
 pub(super) struct Hearsay {
-    to: ViewId,
+    pub to: ViewId,
     activity: Option<String>,
-    discovered: bool,
 }
 
 impl Map {
@@ -44,14 +38,13 @@ impl Map {
             is_field: false,
             is_hearsay: true,
         });
-        self.hearsay.insert(exit.control, Hearsay { to, activity: exit.activity.clone(), discovered: exit.discovered });
+        self.hearsay.insert(exit.control, Hearsay { to, activity: exit.activity.clone() });
     }
 
-    /// For a control that is said to lead to an activity that this run has not seen, what doubt adds to the way there.
-    pub fn promise(&self, control: &Control) -> Option<u32> {
-        let is_new = |activity: &String| !self.activity_visits.contains_key(activity);
-        self.hearsay.get(&control.key)?.activity.as_ref().filter(|activity| is_new(activity))?;
-        self.edge_by_hearsay(control).map(|(_, doubt)| doubt)
+    /// Whether the control is said to lead to an activity that this run has not seen.
+    pub fn is_promising(&self, control: &Control) -> bool {
+        let activity = self.hearsay.get(&control.key).and_then(|said| said.activity.as_ref());
+        activity.is_some_and(|activity| !self.activity_visits.contains_key(activity))
     }
 
     /// Whether an earlier run settled on just this screen, which is then not one that is still loading.
@@ -62,11 +55,6 @@ impl Map {
 
     pub fn has_hearsay(&self) -> bool {
         !self.hearsay.is_empty()
-    }
-
-    pub(super) fn edge_by_hearsay(&self, control: &Control) -> Option<(ViewId, u32)> {
-        let said = self.hearsay.get(&control.key)?;
-        Some((said.to, if said.discovered || self.views[said.to].is_seen { 0 } else { INDIRECT_COST }))
     }
 
     /// The exit to remember, if this use of the control tells more than the run's earlier ones.
@@ -93,7 +81,6 @@ impl Map {
             is_destructive: control.is_destructive,
             to: self.views[after.view].key,
             activity: after.screen.activity.clone(),
-            discovered: novelty > Novelty::Nothing,
         })
     }
 

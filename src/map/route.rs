@@ -65,7 +65,7 @@ impl Map {
             None if record.tries > 0 => None,
             None => match self.views[view].came_from.filter(|_| control.kind == Kind::Back) {
                 Some(parent) => Some((parent, cost)),
-                None => self.edge_by_hearsay(control).map(|(next, doubt)| (next, cost + doubt)),
+                None => self.hearsay.get(&control.key).map(|said| (said.to, cost)),
             },
         }
     }

@@ -30,6 +30,7 @@ pub const ALIKE: f32 = 0.9;
 const MAX_OBSERVATIONS_A_WIDGET: usize = 20;
 /// Outside a run, which has a deadline of its own. It may have to embed the whole store.
 const RECALL_PATIENCE: Duration = Duration::from_secs(3600);
+const LEAST_FLUSH_PATIENCE: Duration = Duration::from_millis(500);
 const FLUSH_PATIENCE: Duration = Duration::from_secs(30);
 
 /// One app's memory. Reads and writes return at once; only a recall waits.
@@ -159,7 +160,7 @@ impl Memory {
     pub fn flush(&self) -> Option<String> {
         let (done, flushed) = mpsc::channel();
         let _ = self.jobs.send(Job::Flush(done));
-        match flushed.recv_timeout(FLUSH_PATIENCE) {
+        match flushed.recv_timeout(self.interrupt.time_left().clamp(LEAST_FLUSH_PATIENCE, FLUSH_PATIENCE)) {
             Ok(()) => self.warnings.try_iter().find(|warning| warning.contains("not being saved")),
             Err(_) => Some("The memory did not answer in time, so the last of what was learned is not in it.".into()),
         }

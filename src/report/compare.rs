@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::events::{Author, Entry, Event, Outcome, RunState};
+use crate::events::{Author, Entry, Event, Outcome, RunState, Status};
 use crate::text::one_line;
 
 const MEASURES: [&str; 7] = ["coverage", "screens", "tasks", "tasks_done", "crashes", "actions", "tokens"];
@@ -69,24 +69,30 @@ impl Comparison {
                 u128::from(entry.elapsed_ms.saturating_sub(whole.ready_ms.unwrap_or(0))) <= time.as_millis()
             }
         };
+        let entries = &entries[..entries.iter().take_while(|entry| entry.event != Event::ExploringEnded).count()];
         let counted = entries.iter().take_while(is_within).count();
         let state = RunState::of(&entries[..counted]);
         let got_to_cut =
             counted < entries.len() || matches!(self.cut, Some(Cut::Actions(actions)) if state.actions == actions);
-        let reason = whole.stopped_because.lines().next().unwrap_or("it was killed");
-        let ended_well =
-            entries.iter().any(|entry| matches!(entry.event, Event::RunEnded { could_not_test: false, .. }));
+        let reason = whole.stopped_because().lines().next().unwrap_or_default();
         let caveat = match (self.cut, got_to_cut) {
             (Some(_), false) => Some(format!("ended before the cut, after {} actions: {reason}", whole.actions)),
-            (None, _) if !ended_well => Some(format!("did not use its budget: {reason}")),
+            (None, _) if !whole.was_tested() => Some(format!("did not use its budget: {reason}")),
             _ => None,
         };
         let tasks = || state.tasks.iter().filter(|task| task.by == Author::Model);
+        // What its replays showed, after any cut.
+        let is_apps_own = |id: &str| {
+            whole
+                .crashes
+                .iter()
+                .any(|record| record.crash.id == id && whole.status(record).0 != Status::NeedsRealDevice)
+        };
         let counts = [
             state.screens.len() as u64,
             tasks().count() as u64,
             tasks().filter(|task| task.outcome == Outcome::Done).count() as u64,
-            state.crashes.iter().filter(|crash| !crash.needs_real_device).count() as u64,
+            state.crashes.iter().filter(|found| is_apps_own(&found.crash.id)).count() as u64,
             state.actions,
             state.total_usage().tokens(),
         ];

@@ -9,27 +9,43 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::device::Progress;
 use crate::events::{Event, RunState};
-use crate::text::{count, one_line, simple_name};
+use crate::text::{count, one_line, printable, simple_name};
 
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Live {
     line: ProgressBar,
     last_plain_line: Cell<Instant>,
+    is_silent: bool,
 }
 
 impl Live {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let line = ProgressBar::new_spinner().with_style(style);
+        let line = ProgressBar::new_spinner().with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
         line.enable_steady_tick(Duration::from_millis(120));
-        Self { line, last_plain_line: Cell::new(Instant::now()) }
+        Self { line, last_plain_line: Cell::new(Instant::now()), is_silent: false }
+    }
+
+    pub fn silent() -> Self {
+        Self { line: ProgressBar::hidden(), last_plain_line: Cell::new(Instant::now()), is_silent: true }
     }
 
     pub fn say(&self, text: &str) {
-        // A closed standard error is no reason to lose the run.
-        self.line.suspend(|| _ = writeln!(std::io::stderr(), "{text}"));
+        self.write(&printable(text));
+    }
+
+    /// Takes the live line away while something else is printed.
+    pub fn pause(&self, print: impl FnOnce()) {
+        self.line.suspend(print);
+    }
+
+    fn write(&self, styled: &str) {
+        if !self.is_silent {
+            // A closed standard error is no reason to lose the run.
+            self.pause(|| _ = writeln!(std::io::stderr(), "{styled}"));
+        }
     }
 
     /// `state` already includes the event.
@@ -49,11 +65,22 @@ impl Live {
                 if let Some(record) =
                     state.crashes.last().filter(|record| record.hits == 1 && record.crash.id == crash.id)
                 {
-                    self.say(&format!("  {}   {}", style("crash").red().bold().for_stderr(), record.crash.headline()));
+                    self.write(&format!(
+                        "  {}   {}",
+                        style("crash").red().bold().for_stderr(),
+                        record.crash.headline()
+                    ));
                 }
             }
             Event::DeviceGap(gap) if state.gaps.last().is_some_and(|record| record.hits == 1 && record.gap == *gap) => {
                 self.say(&format!("  gap     {}", one_line(&gap.cause, 160)));
+            }
+            Event::CrashReplayed(proof) => {
+                if let Some(record) = state.crashes.iter().find(|record| record.crash.id == proof.id) {
+                    let (headline, steps) =
+                        (super::phrases::short_headline(record), count(proof.steps.len(), "step", "steps"));
+                    self.say(&format!("  replay  {headline}: {steps}, {}", record.replays()));
+                }
             }
             Event::Notice { text } => self.say(text),
             Event::RunEnded { .. } => self.line.finish_and_clear(),

@@ -2,12 +2,18 @@
 
 mod closing;
 mod compare;
+mod export;
+mod html;
+mod junit;
 mod live;
+mod markdown;
+mod phrases;
 mod summary;
 
 pub use closing::closing_summary;
 pub use compare::{Comparison, Cut};
 pub use live::Live;
+pub use markdown::markdown;
 
 use std::fs;
 use std::io;
@@ -15,18 +21,22 @@ use std::path::Path;
 
 use crate::events::RunState;
 
-/// Writes `summary.json` and each crash's folder.
+/// Tries every file, so that one that fails does not cost the rest, and returns the first failure.
 pub fn write_files(state: &RunState, folder: &Path) -> io::Result<()> {
-    // Renamed into place, so that a reader never sees half of it.
-    let draft = folder.join("summary.json.part");
-    fs::write(&draft, format!("{:#}\n", summary::of(state)))?;
-    fs::rename(draft, folder.join("summary.json"))?;
-    for record in &state.crashes {
-        let crash_folder = folder.join("crashes").join(&record.crash.id);
-        fs::create_dir_all(&crash_folder)?;
-        fs::write(crash_folder.join("trace.txt"), format!("{}\n", record.crash.trace))?;
-        let steps = record.steps.iter().enumerate().map(|(index, step)| format!("{}. {step}\n", index + 1));
-        fs::write(crash_folder.join("steps.txt"), format!("Launch the app.\n{}", steps.collect::<String>()))?;
-    }
-    Ok(())
+    let mut files = vec![
+        ("summary.json".to_owned(), Ok(format!("{:#}\n", summary::of(state)))),
+        ("junit.xml".to_owned(), junit::junit(state, folder)),
+        ("summary.md".to_owned(), Ok(markdown(state))),
+    ];
+    files.extend(export::files(state).into_iter().map(|(name, text)| (name, Ok(text))));
+    files.push(("report.html".to_owned(), html::html(state, folder)));
+    let results = files.into_iter().map(|(name, text)| write_whole(&folder.join(name), &text?));
+    results.fold(Ok(()), Result::and)
+}
+
+/// Renamed into place, so that a reader never sees half of it.
+fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let draft = path.with_added_extension("part");
+    fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
 }

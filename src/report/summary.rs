@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::events::{CrashRecord, RunState};
+use super::phrases;
+use crate::events::{CrashRecord, RunState, TaskRecord};
 
 const FORMAT: u32 = 1;
 
@@ -13,10 +14,11 @@ pub fn of(state: &RunState) -> Value {
     let mut model = json!(state.total_usage());
     model["by_role"] = json!(state.usage);
     let gaps = state.gaps.iter().map(|record| json!({"cause": record.gap.cause, "hits": record.hits}));
+    let missed = phrases::missed(state).map(|name| json!({"name": name, "why": phrases::why_missed(state, name)}));
     json!({
         "format": FORMAT,
         "verdict": state.verdict(),
-        "stopped_because": state.stopped_because,
+        "stopped_because": state.stopped_because(),
         "seed": start.seed,
         "strategy": start.strategy,
         "settings": start.settings,
@@ -24,21 +26,32 @@ pub fn of(state: &RunState) -> Value {
         "device": state.device,
         "actions": state.actions,
         "screens": state.screens.len(),
-        "seconds": {"setup": seconds(setup_ms), "exploring": seconds(state.elapsed_ms - setup_ms), "total": seconds(state.elapsed_ms)},
-        "activities": {"counted": start.counted, "reached": state.reached, "launched": [], "excluded": start.excluded},
-        "crashes": state.crashes.iter().map(crash).collect::<Vec<_>>(),
+        "seconds": {
+            "setup": seconds(setup_ms),
+            "exploring": seconds(state.exploring_ms()),
+            "replaying": seconds(state.elapsed_ms.saturating_sub(setup_ms + state.exploring_ms())),
+            "total": seconds(state.elapsed_ms),
+        },
+        "activities": {
+            "counted": start.counted,
+            "reached": state.reached,
+            "launched": [],
+            "missed": missed.collect::<Vec<_>>(),
+            "excluded": start.excluded,
+        },
+        "crashes": state.crashes.iter().map(|record| crash(record, state)).collect::<Vec<_>>(),
         "device_gaps": gaps.collect::<Vec<_>>(),
         "deny": {"matched": state.rules_matched, "never_matched": state.rules_unmatched()},
         "notices": state.notices,
         "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome})).collect::<Vec<_>>(),
         "failed_gates": state.failed_gates(),
         "model": model,
-        "tasks": state.tasks,
+        "tasks": state.tasks.iter().map(task).collect::<Vec<_>>(),
     })
 }
 
-fn crash(record: &CrashRecord) -> Value {
-    let crash = &record.crash;
+fn crash(record: &CrashRecord, state: &RunState) -> Value {
+    let (crash, proof, (status, why)) = (&record.crash, record.proof.clone().unwrap_or_default(), state.status(record));
     json!({
         "id": crash.id,
         "kind": crash.kind,
@@ -47,11 +60,22 @@ fn crash(record: &CrashRecord) -> Value {
         "message": crash.message,
         "top_app_frame": crash.top_app_frame,
         "hits": record.hits,
-        "status": if record.needs_real_device { "needs-real-device" } else { "new" },
-        "steps": record.steps.len(),
-        "replays": 0,
-        "reproduced": 0,
-        "script": null,
+        "status": status,
+        "status_because": why,
+        "steps": state.steps_to(record).len(),
+        "is_shortest": proof.is_shortest,
+        "replays": proof.replays,
+        "reproduced": proof.reproduced,
+        "on_base": record.on_base,
+        "script": phrases::script_path(record),
         "trace": format!("crashes/{}/trace.txt", crash.id),
     })
+}
+
+fn task(task: &TaskRecord) -> Value {
+    let mut fields = json!({"goal": task.goal, "outcome": task.outcome, "by": task.by, "actions": task.actions});
+    if let Some(evidence) = &task.evidence {
+        fields["evidence"] = evidence.as_str().into();
+    }
+    fields
 }

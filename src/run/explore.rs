@@ -19,9 +19,9 @@ pub fn explore(
     mut client: Option<Client>,
     mut memory: Memory,
     recorder: &mut Recorder,
+    deadline: Instant,
 ) -> Result<&'static str, RunError> {
     recorder.emit(Event::DeviceReady { info: device.info() })?;
-    let deadline = Instant::now() + settings.limits.max_time;
     client.iter_mut().for_each(|client| client.set_deadline(deadline));
     memory.set_deadline(deadline);
     let Settings { app, persona, secrets, .. } = settings;
@@ -30,7 +30,7 @@ pub fn explore(
     let model = client.map(|client| (client, briefing));
     let mut agent =
         Agent::new(Minds::new(settings.strategy, settings.seed, persona, settings.method.clone(), model), memory);
-    let mut driver = Driver::new(device, recorder, &app.package, secrets.clone(), &settings.deny);
+    let mut driver = Driver::new(device, recorder, settings.stage());
     let ending = take_turns(&mut agent, &mut driver, settings, deadline);
     agent.abandon_task("The run ended.");
     let unsaved = agent.memory().flush();

@@ -66,7 +66,14 @@ fn host_work_for_an_action() {
         deny: DenyRules { user: Vec::new(), built_in: true, has_network: true },
         strategy: Strategy::Rules,
         seed: 1,
-        limits: Limits { max_time: Duration::from_secs(600), max_actions: ACTIONS, until_covered: false },
+        limits: Limits {
+            max_time: Duration::from_secs(600),
+            max_actions: ACTIONS,
+            until_covered: false,
+            proof_time: None,
+        },
+        mapping: None,
+        base: None,
         secrets: Secrets::default(),
         method: Method::default(),
         model: None,
@@ -80,7 +87,8 @@ fn host_work_for_an_action() {
     let folder = tempfile::tempdir().unwrap();
     let mut recorder = Recorder::create(folder.path()).unwrap();
     let memory = open_memory(&settings, &mut recorder, &Interrupt::default()).unwrap();
-    explore::explore(&settings, &mut device, None, memory, &mut recorder).unwrap();
+    explore::explore(&settings, &mut device, None, memory, &mut recorder, Instant::now() + settings.limits.max_time)
+        .unwrap();
     let mut times: Vec<_> = device.acted_at.windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(times.len() > device.screens.len(), "the run stopped before it had seen every screen");
     times.sort();

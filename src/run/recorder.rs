@@ -12,30 +12,47 @@ use crate::memory::{self, journal};
 use crate::model::Exchange;
 use crate::report::Live;
 
+/// So that the folder of even a very long run can be kept as a CI job's artifact.
+const MAX_PICTURE_BYTES: usize = 150 << 20;
+
 pub struct Recorder {
-    folder: PathBuf,
+    /// None if nothing is kept.
+    folder: Option<PathBuf>,
     events: EventLog,
-    logcat: File,
-    journal: File,
+    logcat: Box<dyn Write>,
+    journal: Box<dyn Write>,
     live: Live,
+    picture_bytes: usize,
 }
 
 impl Recorder {
     /// Fails with `AlreadyExists` if the folder holds a run.
     pub fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder).map_err(io::Error::other)?;
-        let events = EventLog::new(File::create_new(folder.join("events.jsonl"))?);
+        let events = EventLog::new(Box::new(File::create_new(folder.join("events.jsonl"))?));
         Ok(Self {
-            folder: folder.to_owned(),
+            folder: Some(folder.to_owned()),
             events,
-            logcat: File::create(folder.join("logcat.txt"))?,
-            journal: File::create(folder.join(journal::FILE))?,
+            logcat: Box::new(File::create(folder.join("logcat.txt"))?),
+            journal: Box::new(File::create(folder.join(journal::FILE))?),
             live: Live::new(),
+            picture_bytes: 0,
         })
     }
 
+    /// One that only keeps the state, for a replay.
+    pub fn scratch() -> Self {
+        let (events, logcat, journal) =
+            (EventLog::new(Box::new(io::sink())), Box::new(io::sink()), Box::new(io::sink()));
+        Self { folder: None, events, logcat, journal, live: Live::silent(), picture_bytes: 0 }
+    }
+
     pub fn folder(&self) -> &Path {
-        &self.folder
+        self.folder.as_deref().unwrap_or(Path::new(""))
+    }
+
+    pub fn keeps_pictures(&self) -> bool {
+        self.folder.is_some() && self.picture_bytes < MAX_PICTURE_BYTES
     }
 
     pub fn state(&self) -> &RunState {
@@ -97,10 +114,19 @@ impl Recorder {
         self.logcat.write_all(lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())
     }
 
-    /// Returns the path within the run's folder.
-    pub(super) fn save(&self, subfolder: &str, name: &str, bytes: &[u8]) -> io::Result<String> {
-        fs::create_dir_all(self.folder.join(subfolder))?;
-        fs::write(self.folder.join(subfolder).join(name), bytes)?;
+    /// Returns the path within the run's folder, unless nothing is kept.
+    pub(super) fn save_picture(&mut self, subfolder: &str, name: &str, bytes: &[u8]) -> io::Result<Option<String>> {
+        let had_room = self.keeps_pictures();
+        self.picture_bytes += bytes.len();
+        if had_room && !self.keeps_pictures() {
+            self.notify("The screenshots have reached 150 MB, so later screens have none.")?;
+        }
+        self.folder.is_some().then(|| self.save(subfolder, name, bytes)).transpose()
+    }
+
+    fn save(&self, subfolder: &str, name: &str, bytes: &[u8]) -> io::Result<String> {
+        fs::create_dir_all(self.folder().join(subfolder))?;
+        fs::write(self.folder().join(subfolder).join(name), bytes)?;
         Ok(format!("{subfolder}/{name}"))
     }
 

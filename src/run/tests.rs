@@ -80,12 +80,11 @@ fn one_action(trees: impl IntoIterator<Item = Tree>, stale_once: bool) -> Outcom
     let mut recorder = Recorder::create(folder.path()).unwrap();
     let mut device = Scripted { trees: trees.into_iter().collect(), stale_once, ..Scripted::default() };
     let deny = DenyRules { user: vec!["activity:Vault".parse().unwrap()], ..DenyRules::default() };
+    let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
     let mut driver = Driver::new(
         &mut device,
         &mut recorder,
-        "app",
-        Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap(),
-        &deny,
+        Stage { package: "app", secrets: &secrets, deny: &deny, mapping: None },
     );
     let screen = driver.open(false).unwrap();
     let target = screen.widgets[0].locator.clone();
@@ -165,9 +164,8 @@ fn c1_a_dart_error_is_tied_to_a_process_that_started_earlier() {
     let logs =
         ["I/ActivityManager(5): Start proc 77:app/u0a1", "E/flutter(77): Unhandled Exception: FormatException: x"];
     let mut device = Scripted { later_logs: logs.map(str::to_owned).into(), ..Scripted::default() };
-    let deny = DenyRules::default();
-    let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
-    assert!(Driver::new(&mut device, &mut recorder, "app", secrets, &deny).open(false).is_err());
+    let stage = Stage { package: "app", secrets: &Secrets::default(), deny: &DenyRules::default(), mapping: None };
+    assert!(Driver::new(&mut device, &mut recorder, stage).open(false).is_err());
     assert_eq!(recorder.state().crashes[0].crash.headline(), "FormatException");
 }
 

@@ -106,6 +106,21 @@ impl Screen {
         (!self.forbidden_areas.iter().any(|area| area.contains(point))).then_some(point)
     }
 
+    /// None if the reader did not say how large the display is.
+    pub fn in_thousandths(&self, area: Rect) -> Option<Rect> {
+        let share = |at: i32, of: i32| (i64::from(at.clamp(0, of)) * i64::from(THOUSANDTHS) / i64::from(of)) as i32;
+        let Rect(_, _, width, height) = Some(self.display).filter(|display| !display.is_empty())?;
+        Some(Rect(share(area.0, width), share(area.1, height), share(area.2, width), share(area.3, height)))
+    }
+
+    /// Whether the app shows this text, in any case. What was typed into a field is not the app's.
+    pub fn says(&self, text: &str) -> bool {
+        let wanted = crate::text::one_line(text, usize::MAX).to_lowercase();
+        let plain = self.lines.iter().filter_map(|line| if let Line::Text(text) = line { Some(text) } else { None });
+        let labels = self.widgets.iter().flat_map(|widget| &widget.labels);
+        plain.chain(labels).chain(&self.toasts).any(|shown| shown.to_lowercase().contains(&wanted))
+    }
+
     pub fn shows_secrets(&self) -> bool {
         !self.secret_areas.is_empty()
     }

@@ -20,8 +20,8 @@ fn entries(arguments: &str) -> Vec<Value> {
     serde_json::from_slice::<Value>(&output.stdout).unwrap()["entries"].as_array().unwrap().clone()
 }
 
-/// The fewest of the run's moves from screen to screen that pass through every activity. Typing costs nothing, and
-/// Back leads only to where the tour has been.
+/// The fewest moves that pass through every activity, where each control leads to the screen that it first led to.
+/// Typing costs nothing, and Back leads only to where the tour has been.
 fn shortest_tour(run: &Run) -> usize {
     let (actions, screens) = (run.events("action"), run.events("screen_found"));
     let activity =
@@ -33,7 +33,10 @@ fn shortest_tour(run: &Run) -> usize {
         if reached.len() == 7 {
             return length;
         }
-        for pair in actions.windows(2).filter(|pair| pair[0]["screen"] == screen) {
+        let mut tried = BTreeSet::new();
+        for pair in
+            actions.windows(2).filter(|pair| pair[0]["screen"] == screen && tried.insert(pair[0]["action"].to_string()))
+        {
             let to = pair[1]["screen"].as_str().unwrap();
             let next = (to, &reached | &BTreeSet::from([activity(to)]));
             if (pair[0]["action"]["do"] != "back" || next.1 == reached) && seen.insert(next.clone()) {

@@ -60,7 +60,7 @@ impl Mind for RulesMind {
         // The activities that an earlier run found come first.
         let known = map
             .has_hearsay()
-            .then(|| map.route(place.view, |control| map.promise(control).filter(|_| is_open(control))));
+            .then(|| map.route(place.view, |control| (map.is_promising(control) && is_open(control)).then_some(0)));
         let untried =
             || map.route(place.view, |control| frontier::price(control, map, self.seed).filter(|_| is_open(control)));
         let Some(route) = known.flatten().or_else(untried) else { return Ok(None) };

@@ -1,5 +1,6 @@
 //! `droidagent run`.
 
+mod gates;
 mod opening;
 mod options;
 
@@ -8,29 +9,32 @@ pub use options::RunArgs;
 use std::io;
 use std::path::Path;
 
-use super::{Failure, bad_input, interrupt, print};
+use super::baseline::Baseline;
+use super::{Failure, bad_input, interrupt, print, report};
 use crate::apk::App;
-use crate::events::{Event, Verdict};
-use crate::report;
+use crate::events::{Event, Start, Verdict};
 use crate::run::{Recorder, RunError};
 
 const RUNS_FOLDER: &str = "droidagent-runs";
 
 pub fn run() -> Result<Verdict, Failure> {
     let (arguments, options) = RunArgs::gather()?;
+    let known_crashes = arguments.gates.known_crashes()?;
     let settings = arguments.resolve()?;
-    let interrupt = interrupt()?;
+    let interrupt = interrupt()?.expiring(arguments.deadline);
     let mut recorder = create_recorder(arguments.out.as_deref(), &settings.app)?;
     recorder.live().say(&opening::lines(&arguments, &settings));
-    let start = Event::RunStarted(Box::new(opening::start(&arguments, options, &settings, recorder.folder())));
-    let logged = recorder.emit(start).and_then(|()| crate::run::execute(&settings, &mut recorder, &interrupt));
-    let written = report::write_files(recorder.state(), recorder.folder());
-    print(&report::closing_summary(recorder.state(), recorder.folder()));
+    let start = Start { known_crashes, ..opening::start(&arguments, options, &settings, recorder.folder()) };
+    let logged = recorder
+        .emit(Event::RunStarted(Box::new(start)))
+        .and_then(|()| crate::run::execute(&settings, &mut recorder, &interrupt));
+    let written = report::publish(recorder.state(), recorder.folder());
     logged.and(written).map_err(|error| Failure::CouldNotTest(RunError::Folder(error).to_string()))?;
-    match recorder.state().verdict() {
-        Verdict::CouldNotTest => Err(Failure::CouldNotTest(recorder.state().stopped_because.clone())),
-        verdict => Ok(verdict),
+    if let Some(path) = arguments.gates.baseline_to_update() {
+        let added = Baseline::update(path, recorder.state()).map_err(Failure::CouldNotTest)?;
+        print(&format!("Added {} to {}", crate::text::count(added, "crash", "crashes"), path.display()));
     }
+    report::verdict(recorder.state())
 }
 
 fn now() -> String {

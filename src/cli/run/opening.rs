@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 
 use super::RunArgs;
 use super::options::NO_LIMIT;
+use crate::apk::Activity;
 use crate::cli::layers::Options;
 use crate::device::Target;
 use crate::events::{self, Start};
 use crate::model::{ModelOptions, Source};
 use crate::run::Settings;
 use crate::screen::wire_name;
-use crate::text::one_line;
+use crate::text::{one_line, simple_name};
 
 pub fn lines(arguments: &RunArgs, settings: &Settings) -> String {
     let Settings { app, persona, launcher, seed, .. } = settings;
@@ -94,6 +95,25 @@ pub fn start(arguments: &RunArgs, options: Options, settings: &Settings, folder:
         excluded: app.excluded(),
         deny: arguments.deny.iter().map(|rule| rule.source.clone()).collect(),
         goals: settings.method.goals.clone(),
-        gates: arguments.gates(),
+        gates: arguments.gates.gates(),
+        known_crashes: Vec::new(),
+        obstacles: app
+            .activities
+            .iter()
+            .filter_map(|activity| Some((activity.name.clone(), obstacle(activity, arguments)?)))
+            .collect(),
+        other_launcher: Some(settings.launcher.clone()).filter(|launcher| app.launcher() != Some(launcher)),
+    }
+}
+
+fn obstacle(activity: &Activity, arguments: &RunArgs) -> Option<String> {
+    let denial = arguments.deny.iter().find(|rule| rule.denies_activity(&activity.name));
+    let actions: Vec<_> = activity.actions.iter().take(3).map(|action| simple_name(action)).collect();
+    match denial {
+        Some(rule) => Some(format!("--deny {} keeps the run out", rule.source)),
+        None if activity.is_launcher || activity.is_entry => Some("it is another way into the app".to_owned()),
+        None => {
+            (!actions.is_empty()).then(|| format!("it may be meant for other apps to open ({})", actions.join(", ")))
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
+use super::gates::GateArgs;
 use crate::action::{DenyRules, Rule};
 use crate::agent::{Method, NOTHING_LEFT, Strategy};
 use crate::cli::layers::{Layers, Options};
@@ -13,7 +14,7 @@ use crate::cli::model::ModelArgs;
 use crate::cli::subject::{Subject, SubjectArgs};
 use crate::cli::target::DeviceArgs;
 use crate::cli::{Failure, bad_input, duration, memory};
-use crate::events::{self, Gates, RunState};
+use crate::events::{self, RunState};
 use crate::memory::Location;
 use crate::model::{ModelError, Source};
 use crate::run::{Limits, Settings, earlier};
@@ -28,6 +29,8 @@ const REPEATED: &[&str] = &[
     "persona",
     "secret",
     "launcher",
+    "mapping",
+    "no_proof",
     "seed",
     "strategy",
     "deny",
@@ -92,10 +95,18 @@ pub struct RunArgs {
     /// Stop once every activity has been reached
     #[arg(long, help_heading = "Limits")]
     until_covered: bool,
+    /// After exploring, shorten and replay the crashes for up to this long
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = duration, help_heading = "Limits")]
+    proof_time: Duration,
+    /// Do not shorten or replay the crashes
+    #[arg(long, help_heading = "Limits")]
+    no_proof: bool,
+    /// End the whole command within this time, reports and all
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Limits")]
+    pub deadline: Option<Duration>,
 
-    /// Also fail the run, with exit 4, on this
-    #[arg(long, value_enum, value_name = "WHAT", conflicts_with = "no_reflector", help_heading = "Gates")]
-    fail_on: Option<FailOn>,
+    #[command(flatten, next_help_heading = "Gates")]
+    pub gates: GateArgs,
 
     #[command(flatten, next_help_heading = "Model")]
     model: ModelArgs,
@@ -109,12 +120,6 @@ pub struct RunArgs {
 enum Preset {
     /// The set-up of the DroidAgent paper; see docs/research.md
     Paper,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FailOn {
-    /// A --goal that was not judged done
-    Goal,
 }
 
 impl RunArgs {
@@ -141,19 +146,15 @@ impl RunArgs {
         }
     }
 
-    pub fn gates(&self) -> Gates {
-        Gates { goals_done: self.fail_on.is_some() }
-    }
-
     pub fn resolve(&self) -> Result<Settings, Failure> {
         let (strategy, _) = self.strategy();
         self.check_method(strategy)?;
         let model = strategy.needs_model().then(|| self.model.options(self.source()?, self.max_tokens)).transpose()?;
         let recalls = strategy.needs_model() && self.method.needs_embeddings() && self.replay_model.is_none();
         let embeddings = if recalls { self.model.server.embeddings(self.device.cache_dir.clone())? } else { None };
-        let subject = self.subject.resolve(&self.device)?;
+        let subject = self.subject.resolve(&self.device.within(self.deadline))?;
         let deny = self.deny_rules(&subject)?;
-        let Subject { app, launcher, persona, secrets, target } = subject;
+        let Subject { app, launcher, mapping, persona, secrets, target } = subject;
         let mut method = self.method.clone();
         for goal in &mut method.goals {
             secrets.check(goal).map_err(|why| bad_input(format!("in a --goal, {why}")))?;
@@ -170,10 +171,13 @@ impl RunArgs {
                 max_time: self.max_time,
                 max_actions: self.max_actions,
                 until_covered: self.until_covered,
+                proof_time: (!self.no_proof).then_some(self.proof_time),
             },
             memory: self.memory.clone(),
             inherited_memory: inherited.transpose().map_err(bad_input)?.unwrap_or_default(),
             needs_fresh_app: self.preset.is_some(),
+            base: self.gates.base(&app, &launcher, mapping.is_some())?,
+            mapping,
             app,
             launcher,
             persona,
@@ -195,7 +199,7 @@ impl RunArgs {
                 "{what} needs a model; set OPENAI_API_KEY or --base-url, and use --strategy hybrid or model"
             )));
         }
-        if goals.iter().any(|goal| goal.trim().is_empty()) || (self.fail_on.is_some() && goals.is_empty()) {
+        if goals.iter().any(|goal| goal.trim().is_empty()) {
             return Err(bad_input("there is no goal to try; write one as in --goal \"Add a note\""));
         }
         Ok(())
@@ -241,7 +245,7 @@ fn repeated(folder: &Path) -> Result<Options, Failure> {
     let mut options: Options =
         REPEATED.iter().map(|&name| (name.to_owned(), state.start.settings[name].clone())).collect();
     // The clock ended that run, or a failure did, and neither will come at the same point again.
-    if state.stopped_because != NOTHING_LEFT && state.stopped_because != ModelError::BudgetSpent.to_string() {
+    if state.stopped_because() != NOTHING_LEFT && state.stopped_because() != ModelError::BudgetSpent.to_string() {
         options["max_actions"] = state.actions.max(1).into();
     }
     Ok(options)

@@ -73,6 +73,7 @@ pub struct AdbDevice {
     /// The app was not there before this run, so its data is nobody else's.
     is_ours: bool,
     may_clear_data: bool,
+    has_turned: bool,
     foreground: Option<String>,
     recoveries: u32,
     log: Vec<String>,
@@ -128,7 +129,8 @@ impl AdbDevice {
             app: app.clone(),
             launcher: format!("{}/{launcher}", app.package),
             is_ours,
-            may_clear_data: options.may_clear_data,
+            may_clear_data: is_ours || options.may_clear_data,
+            has_turned: false,
             foreground: None,
             recoveries: 0,
             log: Vec::new(),
@@ -273,14 +275,18 @@ impl Device for AdbDevice {
     }
 
     fn stop(&mut self) -> Result<(), DeviceError> {
-        self.guarded(|device| Ok(device.adb.shell(&["am", "force-stop", &device.app.package]).map(drop)?))
+        self.guarded(|device| {
+            device.adb.shell(&["am", "force-stop", &device.app.package])?;
+            if std::mem::take(&mut device.has_turned) {
+                device.adb.shell(&["settings", "put", "system", "user_rotation", "0"])?;
+            }
+            Ok(())
+        })
     }
 
     fn clear_data(&mut self) -> Result<(), DeviceError> {
         self.guarded(|device| {
-            match (device.is_ours || device.may_clear_data)
-                && device.adb.shell(&["pm", "clear", &device.app.package])? == "Success"
-            {
+            match device.may_clear_data && device.adb.shell(&["pm", "clear", &device.app.package])? == "Success" {
                 true => Ok(()),
                 false => Err(DeviceError::Declined("the app's data is not this run's to clear".into())),
             }
@@ -299,6 +305,7 @@ impl Device for AdbDevice {
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        self.has_turned |= *gesture == Gesture::Rotate;
         self.guarded(|device| device.reader()?.perform(gesture))?;
         self.recoveries = 0;
         Ok(())
@@ -311,6 +318,10 @@ impl Device for AdbDevice {
     fn drain_log(&mut self) -> Vec<String> {
         self.log.extend(self.logcat.drain());
         std::mem::take(&mut self.log)
+    }
+
+    fn may_clear_data(&self) -> bool {
+        self.may_clear_data
     }
 
     fn began_fresh(&self) -> bool {

@@ -142,10 +142,14 @@ impl Device for JvmDevice {
     }
 
     fn clear_data(&mut self) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "clear_data"})))?;
+        self.clear_data_quickly()?;
         // Settings, accounts and the like live in the JVM's memory.
         self.shut_down();
         Ok(())
+    }
+
+    fn clear_data_quickly(&mut self) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "clear_data"})))
     }
 
     fn snapshot(&mut self) -> Result<Tree, DeviceError> {

@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+import os
+import time
+
+import uiautomator2 as u2
+
+PATIENCE_SECONDS = 10
+LATE_CRASH_SECONDS = 3
+
+
+def secret(name: str) -> str:
+    assert name in os.environ, f"set the environment variable {name}"
+    return os.environ[name]
+
+
+class App:
+    def __init__(self, package: str, activity: str | None, clear_data: bool) -> None:
+        self.device = u2.connect()
+        self.package = package
+        self.activity = activity
+        self.is_turned = False
+        if clear_data:
+            self.device.app_clear(package)
+        self.earlier_crashes = self.crash_lines()
+        self.restart()
+
+    def __enter__(self) -> App:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.is_turned:
+            self.rotate()
+
+    def restart(self) -> None:
+        self.device.app_start(self.package, self.activity, wait=True, stop=True)
+
+    def rotate(self) -> None:
+        self.is_turned = not self.is_turned
+        self.device.orientation = "left" if self.is_turned else "natural"
+
+    def by_id(self, pattern: str, nth: int) -> u2.UiObject:
+        return self.find(nth, resourceIdMatches=f"(.*/)?{pattern}")
+
+    def by_label(self, pattern: str, nth: int) -> u2.UiObject:
+        loose = "(?is)" + pattern.replace(" ", r"\s+")
+        return self.find(nth, textMatches=loose, descriptionMatches=loose)
+
+    def field_at(self, x: float, y: float) -> u2.UiObject:
+        self.device.click(x, y)
+        return self.device(focused=True)
+
+    def find(self, nth: int, **any_of: str) -> u2.UiObject:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            for kind, pattern in any_of.items():
+                control = self.device(instance=nth, **{kind: pattern})
+                if control.exists:
+                    return control
+            time.sleep(0.25)
+        self.assert_no_crash()
+        raise AssertionError(f"no control matches {any_of}")
+
+    def crash_lines(self) -> list[str]:
+        log = self.device.shell(["logcat", "-d", "-b", "crash,system"]).output
+        marks = (f"Process: {self.package}", f">>> {self.package}", f"ANR in {self.package}")
+        return [line for line in log.splitlines() if any(mark in line for mark in marks)]
+
+    def assert_no_crash(self) -> None:
+        time.sleep(LATE_CRASH_SECONDS)
+        crashes = [line for line in self.crash_lines() if line not in self.earlier_crashes]
+        assert not crashes, f"the app crashed: {crashes}"

@@ -1,0 +1,76 @@
+//! The file of known crashes.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::events::{RunState, Status};
+use crate::text::read_small_file;
+
+const FORMAT: u64 = 1;
+
+/// As JSON, so that whatever people add to it is kept.
+pub struct Baseline(Value);
+
+impl Baseline {
+    pub fn load(path: &Path, may_be_absent: bool) -> Result<Self, String> {
+        let unusable = |why: &str| format!("the baseline {} cannot be used: {why}", path.display());
+        if !path.exists() {
+            let blank = may_be_absent.then(|| Self(json!({"format": FORMAT, "crashes": []})));
+            return blank.ok_or_else(|| unusable("there is no such file; --update-baseline makes it"));
+        }
+        let parsed = read_small_file(path)
+            .and_then(|text| serde_json::from_str::<Value>(&text).map_err(|error| error.to_string()));
+        let file = parsed.map_err(|why| unusable(&format!("{why}; see docs/ci.md for the format")))?;
+        match (file["format"].as_u64(), file["crashes"].as_array()) {
+            (Some(FORMAT), Some(crashes)) if crashes.iter().all(|crash| crash["id"].is_string()) => Ok(Self(file)),
+            (Some(format @ 2..), _) => {
+                Err(unusable(&format!("it has format {format}; read it with a later droidagent")))
+            }
+            _ => Err(unusable("it needs a format, and crashes that each have an id; see docs/ci.md")),
+        }
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        let crashes = self.0["crashes"].as_array().into_iter().flatten();
+        crashes.filter_map(|crash| crash["id"].as_str()).map(str::to_owned).collect()
+    }
+
+    /// Returns how many were added. The file is read again, since another run may have added to it.
+    pub fn update(path: &Path, state: &RunState) -> Result<usize, String> {
+        let unwritable = |error: std::io::Error| {
+            format!("the baseline {} cannot be written ({error}); name another", path.display())
+        };
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = real_path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder).map_err(unwritable)?;
+        let _turn = take_turn(folder);
+        let mut baseline = Self::load(path, true)?;
+        let known = baseline.ids();
+        // One that the JVM device cannot vouch for must still fail a run on a phone.
+        let records = state.crashes.iter().filter(|record| state.status(record).0 != Status::NeedsRealDevice);
+        let added = Vec::from_iter(records.filter(|record| !known.contains(&record.crash.id)).map(|record| {
+            json!({"id": record.crash.id, "app": state.start.package, "crash": record.crash.headline(), "added": state.start.started_at})
+        }));
+        if added.is_empty() && path.exists() {
+            return Ok(0);
+        }
+        baseline.0["crashes"].as_array_mut().into_iter().for_each(|crashes| crashes.extend(added.clone()));
+        let draft = folder.join(format!(".baseline-{}.part", std::process::id()));
+        let written = std::fs::File::create(&draft).and_then(|mut file| writeln!(file, "{:#}", baseline.0));
+        written.and_then(|()| std::fs::rename(&draft, &real_path)).map(|()| added.len()).map_err(unwritable)
+    }
+}
+
+/// A lock on the folder, where the system has such a thing. Another run holds it only for one small write.
+fn take_turn(folder: &Path) -> Option<std::fs::File> {
+    let handle = std::fs::File::open(folder).ok()?;
+    for _ in 0..100 {
+        match handle.try_lock() {
+            Err(std::fs::TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(20)),
+            locked => return locked.ok().map(|()| handle),
+        }
+    }
+    None
+}

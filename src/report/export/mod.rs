@@ -1,0 +1,126 @@
+//! Each crash, and each task that the model finished, as a script and as other tools' tests.
+
+mod maestro;
+mod pytest;
+
+use super::phrases;
+use crate::action::Script;
+use crate::events::{Author, Outcome, RunState, Step, TaskRecord};
+use crate::screen::{Locator, Role, THOUSANDTHS};
+use crate::text::printable;
+
+struct Flow<'a> {
+    /// Fit to be a part of a file's or a function's name.
+    name: String,
+    comments: Vec<String>,
+    package: &'a str,
+    launcher: Option<&'a str>,
+    keeps_data: bool,
+    /// The names that `${NAME}` may have.
+    secrets: Vec<&'a str>,
+    steps: Vec<Step>,
+}
+
+/// How a tool that sees plain nodes can find a control.
+enum Selector {
+    Id(String, usize),
+    /// A regular expression for its whole text, hint or description.
+    Label(String, usize),
+    /// In percent of the screen.
+    Point(i32, i32),
+}
+
+/// Paths within the run's folder, and what goes in them.
+pub fn files(state: &RunState) -> Vec<(String, String)> {
+    let mut files = Vec::new();
+    for record in &state.crashes {
+        let (id, steps) = (&record.crash.id, state.steps_to(record));
+        let comments = vec![record.crash.headline(), format!("Crash {id}, {}.", record.replays())];
+        let keeps_data = record.proof.as_ref().map_or(!record.mark.began_fresh, |proof| proof.keeps_data);
+        files.push((format!("crashes/{id}/trace.txt"), format!("{}\n", printable(&record.crash.trace))));
+        files.extend(
+            Flow::new(state, format!("crash_{id}"), comments, keeps_data, steps).files(&format!("crashes/{id}")),
+        );
+    }
+    for (index, task) in state.tasks.iter().enumerate() {
+        let (Some(folder), Some(began), Some(ended)) = (task_folder(task, index), &task.began, &task.ended) else {
+            continue;
+        };
+        let comments = vec![task.goal.clone(), "The model judged this done. It has not been replayed.".to_owned()];
+        let steps = state.trail.way_through(began, ended);
+        files.extend(
+            Flow::new(state, format!("task_{}", index + 1), comments, !ended.began_fresh, steps).files(&folder),
+        );
+    }
+    files
+}
+
+pub fn task_folder(task: &TaskRecord, index: usize) -> Option<String> {
+    (task.by == Author::Model && task.outcome == Outcome::Done).then(|| format!("tasks/{}", index + 1))
+}
+
+impl<'a> Flow<'a> {
+    fn new(state: &'a RunState, name: String, comments: Vec<String>, keeps_data: bool, steps: Vec<Step>) -> Self {
+        let named = state.start.settings["secret"].as_array().into_iter().flatten().filter_map(|name| name.as_str());
+        let (package, launcher) = (&state.start.package, state.start.other_launcher.as_deref());
+        Self { name, comments, package, launcher, keeps_data, secrets: named.chain(["password"]).collect(), steps }
+    }
+
+    fn files(&self, folder: &str) -> [(String, String); 3] {
+        let script = Script {
+            app: Some(self.package.to_owned()),
+            launcher: self.launcher.map(str::to_owned),
+            keep_data: self.keeps_data,
+            steps: self.steps.iter().map(|step| step.action.clone().into()).collect(),
+        };
+        [
+            (format!("{folder}/{}", phrases::SCRIPT), script.to_yaml(&self.comments)),
+            (format!("{folder}/maestro.yaml"), maestro::flow(self)),
+            (format!("{folder}/test_{}.py", self.name), pytest::test(self)),
+        ]
+    }
+
+    /// The text in pieces, each either plain or a secret's name.
+    fn pieces<'t>(&self, mut text: &'t str) -> Vec<(&'t str, Option<&'a str>)> {
+        let mut pieces = Vec::new();
+        loop {
+            let found = self.secrets.iter().filter_map(|name| Some((text.find(&format!("${{{name}}}"))?, *name))).min();
+            let Some((at, name)) = found else { return [pieces, vec![(text, None)]].concat() };
+            pieces.push((&text[..at], Some(name)));
+            text = &text[at + name.len() + 3..];
+        }
+    }
+}
+
+impl Selector {
+    fn of(target: &Locator, step: &Step) -> Self {
+        let Locator { role, name, nth, resource_id } = target;
+        let is_unlabelled = name.is_empty() || name == resource_id;
+        let label_varies = matches!(role, Role::Textbox | Role::Dropdown | Role::List);
+        match step.area {
+            _ if !resource_id.is_empty() && is_unlabelled => {
+                Self::Id(escaped(resource_id), if name.is_empty() { 0 } else { *nth })
+            }
+            _ if !resource_id.is_empty() && label_varies => Self::Id(escaped(resource_id), 0),
+            Some(area) if name.is_empty() || name.contains("${") => {
+                let percent = |from: i32, to: i32| (from + to) * 50 / i32::from(THOUSANDTHS);
+                Self::Point(percent(area.0, area.2), percent(area.1, area.3))
+            }
+            _ => Self::Label(label_pattern(name), *nth),
+        }
+    }
+}
+
+/// A name may have been cut short, or be several labels joined, of which the first is enough.
+fn label_pattern(name: &str) -> String {
+    let pattern = |label: &str| {
+        let (kept, rest) = label.strip_suffix('…').map_or((label, ""), |kept| (kept, ".*"));
+        escaped(kept) + rest
+    };
+    name.split_once(", ").map_or_else(|| pattern(name), |(first, _)| format!("{}|{}", pattern(name), pattern(first)))
+}
+
+/// For Java's regular expressions, which both tools use.
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}

@@ -1,0 +1,70 @@
+//! A test for pytest and uiautomator2.
+
+use super::{Flow, Selector};
+use crate::action::Action;
+use crate::events::Step;
+use crate::screen::Rect;
+use crate::text::{one_line, quoted};
+
+const HELPERS: &str = include_str!("../../../resources/report/uiautomator2.py");
+
+pub fn test(flow: &Flow) -> String {
+    // Python would take a "coding: …" in the first two lines for the file's encoding.
+    let mut lines =
+        vec!["# Run with pytest and uiautomator2. ANDROID_SERIAL chooses the device.".to_owned(), "#".to_owned()];
+    lines.extend(flow.comments.iter().map(|comment| format!("# {}", one_line(comment, 400))));
+    lines.extend([HELPERS.to_owned(), String::new(), format!("def test_{}() -> None:", flow.name)]);
+    let launcher = flow.launcher.map_or("None".to_owned(), quoted);
+    lines.push(format!(
+        "    with App({}, {launcher}, clear_data={}) as app:",
+        quoted(flow.package),
+        if flow.keeps_data { "False" } else { "True" }
+    ));
+    lines.extend(flow.steps.iter().map(|step| format!("        {}", statement(step, flow))));
+    lines.push("        app.assert_no_crash()".to_owned());
+    lines.join("\n") + "\n"
+}
+
+fn statement(step: &Step, flow: &Flow) -> String {
+    let selector = step.action.target().map(|(target, _)| Selector::of(target, step));
+    let control = match &selector {
+        Some(Selector::Id(pattern, nth)) => format!("app.by_id({}, {nth})", quoted(pattern)),
+        Some(Selector::Label(pattern, nth)) => format!("app.by_label({}, {nth})", quoted(pattern)),
+        Some(Selector::Point(x, y)) => format!("app.field_at({}, {})", share(x * 10), share(y * 10)),
+        None => String::new(),
+    };
+    match (&step.action, selector) {
+        (Action::Touch { .. }, Some(Selector::Point(x, y))) => {
+            format!("app.device.click({}, {})", share(x * 10), share(y * 10))
+        }
+        (Action::LongTouch { .. }, Some(Selector::Point(x, y))) => {
+            format!("app.device.long_click({}, {})", share(x * 10), share(y * 10))
+        }
+        (Action::Touch { .. }, _) => format!("{control}.click()"),
+        (Action::LongTouch { .. }, _) => format!("{control}.long_click()"),
+        (Action::SetText { text, .. }, _) => {
+            let pieces = flow.pieces(text).into_iter().flat_map(|(plain, secret)| {
+                (!plain.is_empty() || text.is_empty())
+                    .then(|| quoted(plain))
+                    .into_iter()
+                    .chain(secret.map(|name| format!("secret({})", quoted(name))))
+            });
+            format!("{control}.set_text({})", pieces.collect::<Vec<_>>().join(" + "))
+        }
+        (Action::Scroll { direction, .. }, _) => {
+            let (from, to) = step.area.unwrap_or(Rect(0, 0, 1000, 1000)).drag_to_reveal(*direction);
+            format!("app.device.swipe({})", [from.x, from.y, to.x, to.y].map(share).join(", "))
+        }
+        (Action::Tap { x, y }, _) => format!("app.device.click({}, {})", share(i32::from(*x)), share(i32::from(*y))),
+        (Action::Back, _) => "app.device.press(\"back\")".to_owned(),
+        (Action::Enter, _) => "app.device.press(\"enter\")".to_owned(),
+        (Action::Rotate, _) => "app.rotate()".to_owned(),
+        (Action::Wait { millis }, _) => format!("time.sleep({})", *millis as f64 / 1000.0),
+        (Action::Restart, _) => "app.restart()".to_owned(),
+    }
+}
+
+/// uiautomator2 takes a number under 1 as a share of the screen, and any other as pixels.
+fn share(thousandths: i32) -> String {
+    format!("0.{:03}", thousandths.clamp(1, 999))
+}

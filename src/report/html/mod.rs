@@ -1,0 +1,150 @@
+//! `report.html`: one page that needs nothing but the pictures beside it.
+
+mod chart;
+mod map;
+
+use std::io;
+use std::path::Path;
+
+use minijinja::Environment;
+use minijinja::value::Serde;
+use serde_json::{Value, json};
+
+use super::{export, phrases};
+use crate::device::DeviceKind;
+use crate::events::{Author, CrashRecord, RunState, Status, Step};
+use crate::text::{printable, simple_name};
+
+const PAGE: &str = include_str!("../../../resources/report/page.html");
+const STYLE: &str = include_str!("../../../resources/report/style.css");
+const SCRIPT: &str = include_str!("../../../resources/report/script.js");
+const STEPS_SHOWN: usize = 30;
+/// The steps of later tasks stay in `events.jsonl`, or the page would be slow to open.
+const TASK_STEPS_SHOWN: usize = 3000;
+
+pub fn html(state: &RunState, folder: &Path) -> io::Result<String> {
+    let mut environment = Environment::new();
+    // The name's ending turns escaping on.
+    environment.add_template("page.html", PAGE).map_err(io::Error::other)?;
+    let page = environment.get_template("page.html").and_then(|page| page.render(Serde(&facts(state, folder))));
+    page.map(|page| printable(&page)).map_err(io::Error::other)
+}
+
+fn facts(state: &RunState, folder: &Path) -> Value {
+    use base64::Engine;
+    use sha2::Digest;
+    let start = &state.start;
+    let activity = |name: &str, why: &str| json!({"name": name, "short": simple_name(name), "why": why});
+    let device = state.device.as_ref().map(|device| match device.kind {
+        DeviceKind::Jvm => format!("JVM device, API {}", device.api),
+        DeviceKind::Adb => format!("Android device, API {}", device.api),
+    });
+    let shown_settings = start.settings.as_object().into_iter().flatten();
+    let is_set = |value: &Value| !value.is_null() && *value != json!(false) && *value != json!([]);
+    json!({
+        "style": STYLE,
+        "script": SCRIPT,
+        "script_hash": base64::engine::general_purpose::STANDARD.encode(sha2::Sha256::digest(SCRIPT)),
+        "start": start,
+        "device": device,
+        "verdict": state.verdict(),
+        "headline": phrases::verdict(state),
+        "stopped_because": state.stopped_because(),
+        "was_tested": state.was_tested(),
+        "tiles": tiles(state),
+        "notices": state.notices,
+        "unmatched_rules": state.rules_unmatched(),
+        "gates": state.gates().iter().map(|gate| json!({"name": gate.name, "shortfall": gate.shortfall})).collect::<Value>(),
+        "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome, "verdict": phrases::goal(outcome)})).collect::<Value>(),
+        "crashes": state.crashes_by_status().into_iter().map(|record| crash(record, state, folder)).collect::<Value>(),
+        "charts": chart::charts(state),
+        "reached": state.reached.iter().map(|name| activity(name, "")).collect::<Value>(),
+        "missed": phrases::missed(state).map(|name| activity(name, &phrases::why_missed(state, name))).collect::<Value>(),
+        "excluded": start.excluded.iter().map(|left| activity(&left.name, &left.why)).collect::<Value>(),
+        "map": map::layout(state),
+        "model_tasks": tasks(state, Author::Model),
+        "rules_tasks": tasks(state, Author::Rules),
+        "gaps": state.gaps.iter().map(|record| json!({"cause": record.gap.cause, "hits": record.hits, "trace": record.gap.trace})).collect::<Value>(),
+        "usage": state.usage.iter().map(|(role, usage)| json!({"role": role, "usage": usage, "each": usage.millis / usage.calls.max(1)})).collect::<Value>(),
+        "settings": shown_settings.filter(|(_, value)| is_set(value)).map(|(name, value)| json!([name.replace('_', "-"), value.as_str().map_or(value.to_string(), str::to_owned)])).collect::<Value>(),
+    })
+}
+
+fn tiles(state: &RunState) -> Value {
+    let tile =
+        |heading: &str, figure: String, note: String| json!({"heading": heading, "figure": figure, "note": note});
+    let others =
+        [Status::Known, Status::NeedsRealDevice].map(|status| (state.count_of(status), phrases::status(status)));
+    let others: Vec<_> =
+        others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
+    let confirmed =
+        state.crashes.iter().filter(|record| record.proof.as_ref().is_some_and(|proof| proof.reproduced > 0)).count();
+    let crash_note = if others.is_empty() { format!("{confirmed} reproduced") } else { others.join(", ") };
+    let mut reach = [
+        tile(
+            "Activities",
+            format!("{}%", state.coverage().floor()),
+            format!("{} of {} reached", state.reached.len(), state.start.counted.len()),
+        ),
+        tile("Screens", state.screens.len().to_string(), "told apart by structure".to_owned()),
+    ];
+    reach.rotate_left(usize::from(state.leads_with_screens()));
+    let usage = state.total_usage();
+    let crashes = tile("New crashes", state.count_of(Status::New).to_string(), crash_note);
+    let actions = tile("Actions", state.actions.to_string(), format!("in {}", phrases::time(state.exploring_ms())));
+    let tokens =
+        (usage.calls > 0).then(|| tile("Tokens", usage.tokens().to_string(), format!("in {} calls", usage.calls)));
+    [crashes].into_iter().chain(reach).chain([actions]).chain(tokens).collect()
+}
+
+fn crash(record: &CrashRecord, state: &RunState, folder: &Path) -> Value {
+    let (crash, steps, (status, why)) = (&record.crash, state.steps_to(record), state.status(record));
+    let skipped = steps.len().saturating_sub(STEPS_SHOWN);
+    let headline = phrases::short_headline(record);
+    let (what, place) = headline.split_once(" at ").unwrap_or((&headline, ""));
+    let own = format!("at {}", state.start.package.split_inclusive('.').take(2).collect::<String>());
+    json!({
+        "id": crash.id,
+        "what": what,
+        "place": place,
+        "message": crash.message,
+        "status": status,
+        "status_text": phrases::status(status),
+        "why": why,
+        "replays": record.replays(),
+        "hits": record.hits,
+        "proof": record.proof.as_ref().map(|proof| json!({"is_shortest": proof.is_shortest, "keeps_data": proof.keeps_data})),
+        "on_base": record.on_base,
+        "skipped": skipped,
+        "steps": steps[skipped..].iter().map(step).collect::<Value>(),
+        "command": phrases::replay_command(state, record, folder),
+        "trace": crash.trace.lines().map(|line| json!({"text": line, "is_own": line.trim_start().starts_with(&own)})).collect::<Value>(),
+    })
+}
+
+fn step(step: &Step) -> Value {
+    let percent = |thousandths: i32| f64::from(thousandths.clamp(0, 1000)) / 10.0;
+    let mark = step.area.map(|area| [area.0, area.1, area.2 - area.0, area.3 - area.1].map(percent));
+    json!({"text": step.action.to_string(), "picture": step.screenshot, "mark": mark})
+}
+
+fn tasks(state: &RunState, by: Author) -> Value {
+    let all = || state.tasks.iter().enumerate().filter(|(_, task)| task.by == by);
+    let mut steps_shown = 0;
+    let shown = all().filter(|(_, task)| !task.steps.is_empty()).map(|(index, task)| {
+        steps_shown += task.steps.len();
+        json!({
+            "goal": task.goal,
+            "end_condition": task.end_condition,
+            "outcome": task.outcome,
+            "summary": task.summary,
+            "evidence": task.evidence,
+            "lessons": task.lessons,
+            "actions": task.actions,
+            "steps": (steps_shown <= TASK_STEPS_SHOWN).then_some(&task.steps),
+            "folder": export::task_folder(task, index),
+            "number": index + 1,
+        })
+    });
+    json!({"shown": shown.collect::<Value>(), "count": all().count()})
+}

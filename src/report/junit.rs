@@ -1,0 +1,78 @@
+//! `junit.xml`: a case for the exploring itself, and one for each crash, gate and goal.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::phrases;
+use crate::events::{CrashRecord, Outcome, RunState};
+use crate::text::{one_line, printable};
+
+pub fn junit(state: &RunState, folder: &Path) -> io::Result<String> {
+    let mut cases = vec![exploring(state)];
+    cases.extend(state.crashes_by_status().into_iter().map(|record| crash(record, state, folder)));
+    cases.extend(state.gates().into_iter().map(|gate| {
+        let failed = |why| with_message(TestCaseStatus::non_success(NonSuccessKind::Failure), why);
+        TestCase::new(gate.name, gate.shortfall.as_deref().map_or_else(TestCaseStatus::success, failed))
+    }));
+    cases.extend(state.goals().filter(|_| !state.start.gates.goals_done).map(|(goal, outcome)| {
+        let not_done = || with_message(TestCaseStatus::skipped(), phrases::goal(outcome));
+        TestCase::new(
+            format!("--goal {}", one_line(goal, 100)),
+            if outcome == Some(Outcome::Done) { TestCaseStatus::success() } else { not_done() },
+        )
+    }));
+    for case in &mut cases {
+        // GitLab and Jenkins group by class, and some readers require a time.
+        case.set_classname(printable(&state.start.package)).time.get_or_insert(Duration::ZERO);
+    }
+    let time = Duration::from_millis(state.elapsed_ms);
+    let mut suite = TestSuite::new(printable(&state.start.package));
+    suite.set_time(time).add_test_cases(cases);
+    Report::new("droidagent").set_time(time).add_test_suite(suite).to_string().map_err(io::Error::other)
+}
+
+fn exploring(state: &RunState) -> TestCase {
+    let mut status = TestCaseStatus::success();
+    if !state.was_tested() {
+        status = with_message(TestCaseStatus::non_success(NonSuccessKind::Error), state.stopped_because());
+    }
+    let reach = phrases::reach(state).map(|(heading, figure)| format!("{heading}: {figure}"));
+    let lines: Vec<_> =
+        reach.into_iter().chain([phrases::effort(state)]).chain(state.notices.iter().cloned()).collect();
+    let mut case = TestCase::new("explores the app", status);
+    case.set_time(Duration::from_millis(state.exploring_ms())).set_system_out(printable(&lines.join("\n")));
+    case
+}
+
+fn crash(record: &CrashRecord, state: &RunState, folder: &Path) -> TestCase {
+    let crash = &record.crash;
+    let mut status = match state.status(record) {
+        (status, Some(why)) => with_message(TestCaseStatus::skipped(), &format!("{}: {why}", phrases::status(status))),
+        (_, None) => with_message(
+            TestCaseStatus::non_success(NonSuccessKind::Failure),
+            &format!("{}: {}", crash.headline(), crash.message),
+        ),
+    };
+    let steps: String =
+        state.steps_to(record).iter().zip(1..).map(|(step, number)| format!("{number}. {}\n", step.action)).collect();
+    let command = phrases::replay_command(state, record, folder);
+    status.set_description(printable(&format!(
+        "Launch the app ({}).\n{steps}\n{command}\n\n{}",
+        record.replays(),
+        crash.trace
+    )));
+    if let TestCaseStatus::NonSuccess { .. } = status {
+        status.set_type(printable(crash.root_cause.as_deref().or(crash.exception.as_deref()).unwrap_or("crash")));
+    }
+    // Without its line number, so that a CI server can follow it from build to build.
+    let place = phrases::short_headline(record);
+    TestCase::new(printable(&format!("{} [{}]", place.split('(').next().unwrap_or_default(), crash.id)), status)
+}
+
+fn with_message(mut status: TestCaseStatus, message: &str) -> TestCaseStatus {
+    status.set_message(one_line(message, 500)).set_description(printable(message));
+    status
+}

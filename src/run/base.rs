@@ -1,0 +1,67 @@
+//! Replays a run's crashes on an earlier build, to tell which the change under test brought.
+
+use std::time::Instant;
+
+use super::driver::Stage;
+use super::player::{self, Data, Manner, Outcome};
+use super::proof::{PATIENCE, REPLAYS, SignIns};
+use super::{Recorder, RunError, Settings};
+use crate::apk::App;
+use crate::crash::{Kind, Mapping};
+use crate::device::Progress;
+use crate::events::{Event, Status};
+use crate::interrupt::Interrupt;
+
+pub struct Base {
+    pub app: App,
+    pub launcher: String,
+    pub mapping: Option<Mapping>,
+}
+
+/// The device of the build under test must have been let go.
+pub fn try_crashes(
+    base: &Base,
+    settings: &Settings,
+    recorder: &mut Recorder,
+    (mut sign_ins, deadline): (SignIns, Instant),
+    interrupt: &Interrupt,
+) -> Result<(), RunError> {
+    let state = recorder.state();
+    let new = state.crashes.iter().filter(|record| state.status(record).0 == Status::New);
+    let cases: Vec<_> = new.map(|record| (record.clone(), state.steps_to(record))).collect();
+    recorder.live().step("Replaying the crashes on the base build");
+    let target = settings.target.replacing_app(std::slice::from_ref(&base.app.path));
+    let mut device = target.start(&base.app, &base.launcher, interrupt, recorder.live())?;
+    let stage = Stage { mapping: base.mapping.as_ref(), ..settings.stage() };
+    for (record, steps) in cases {
+        let last_wait = (record.crash.kind == Kind::Anr).then_some(player::LAST_WAIT_FOR_ANR);
+        // The earlier build may lack a step, such as a new introduction, and still have the bug.
+        let seeks = Some(record.crash.id.as_str());
+        let manner = Manner {
+            data: Data::Cleared,
+            patience: PATIENCE,
+            last_wait,
+            seeks,
+            takes_pictures: false,
+            deadline: Some(deadline),
+        };
+        let is_steady = record.proof.as_ref().is_some_and(|proof| proof.reproduced == REPLAYS);
+        let script: Vec<_> = steps.iter().map(|step| step.action.clone().into()).collect();
+        let mut happened = None;
+        for _ in 0..if is_steady { 1 } else { REPLAYS } {
+            if happened != Some(true) && sign_ins.allow(&steps, 0) {
+                let played = player::play(device.as_mut(), stage, &script, manner, &|_| {})?;
+                sign_ins.count(&played);
+                if !matches!(played.outcome, Outcome::OutOfTime) {
+                    happened = Some(matches!(played.outcome, Outcome::Crashed(_)));
+                }
+            }
+        }
+        match happened {
+            Some(happened) => recorder.emit(Event::CrashTriedOnBase { id: record.crash.id, happened })?,
+            None => recorder.notify("Some crashes were not tried on the base build, for want of time or sign-ins.")?,
+        }
+    }
+    drop(device);
+    Ok(settings.target.reinstall(&settings.app, &settings.launcher, interrupt, recorder.live())?)
+}

@@ -1,0 +1,184 @@
+//! Plays steps on a device, with no model, and says what came of them.
+
+use std::time::{Duration, Instant};
+
+use super::driver::{Driver, Stage};
+use super::{Recorder, RunError};
+use crate::action::{self, Action};
+use crate::agent::Choice;
+use crate::device::{Device, DeviceKind};
+use crate::events::{CrashRecord, Step};
+use crate::map::Effect;
+use crate::screen::{Picture, Screen, State};
+
+/// On the JVM device these pass at once, since its clock is virtual.
+const FIRST_WAIT: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// For a crash that follows the last step by a little.
+const LAST_WAIT: Duration = Duration::from_secs(3);
+/// A frozen app is reported only after five seconds of unanswered input, and some more to gather its trace.
+pub const LAST_WAIT_FOR_ANR: Duration = Duration::from_secs(15);
+const PICTURE_SIZE: u32 = 880;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Data {
+    Kept,
+    /// The quickest way that the device has.
+    Cleared,
+    /// As on a new install.
+    AsNew,
+}
+
+#[derive(Clone, Copy)]
+pub struct Manner<'a> {
+    pub data: Data,
+    /// How long to wait for each target.
+    pub patience: Duration,
+    pub last_wait: Option<Duration>,
+    /// Given a crash's id, steps that cannot be taken are skipped and other crashes are got past.
+    pub seeks: Option<&'a str>,
+    pub takes_pictures: bool,
+    pub deadline: Option<Instant>,
+}
+
+pub struct Played {
+    /// What was really done, each with a JPEG of the screen before it.
+    pub taken: Vec<(Step, Option<Vec<u8>>)>,
+    pub outcome: Outcome,
+    pub sign_ins_refused: u32,
+    pub notices: Vec<String>,
+}
+
+pub enum Outcome {
+    Survived,
+    Crashed(Box<CrashRecord>),
+    /// The JVM device ended the app, for this reason.
+    Gap(String),
+    /// The index of the step that could not be taken, and what was there.
+    Stuck(usize, Box<Screen>),
+    DidNotStart(String),
+    OutOfTime,
+}
+
+struct Player<'a> {
+    driver: Driver<'a>,
+    manner: Manner<'a>,
+    on_step: &'a dyn Fn(usize),
+    taken: Vec<(Step, Option<Vec<u8>>)>,
+    sign_ins_refused: u32,
+}
+
+/// `on_step` is told each step's index as it begins.
+pub fn play(
+    device: &mut dyn Device,
+    stage: Stage,
+    steps: &[action::Step],
+    manner: Manner,
+    on_step: &dyn Fn(usize),
+) -> Result<Played, RunError> {
+    let mut recorder = Recorder::scratch();
+    let driver = Driver::new(device, &mut recorder, stage);
+    let mut player = Player { driver, manner, on_step, taken: Vec::new(), sign_ins_refused: 0 };
+    let outcome = match player.play(steps) {
+        Err(RunError::AppDoesNotStart(why)) => player.crash().unwrap_or(Outcome::DidNotStart(why)),
+        outcome => outcome?,
+    };
+    let Player { taken, sign_ins_refused, .. } = player;
+    Ok(Played { taken, outcome, sign_ins_refused, notices: recorder.state().notices.clone() })
+}
+
+impl Player<'_> {
+    fn play(&mut self, steps: &[action::Step]) -> Result<Outcome, RunError> {
+        let mut screen = self.driver.start_over(self.manner.data)?;
+        let (mut index, mut is_signing_in) = (0, false);
+        loop {
+            let Some(present) = screen else {
+                match self.crash() {
+                    Some(crash) => return Ok(crash),
+                    None if self.manner.seeks.is_none() || self.taken.is_empty() => return Ok(self.other_death()),
+                    None => self.taken.last_mut().into_iter().for_each(|(step, _)| step.action = Action::Restart),
+                }
+                screen = Some(self.driver.restart()?);
+                continue;
+            };
+            if self.manner.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(Outcome::OutOfTime);
+            }
+            let Some(step) = steps.get(index) else {
+                let last = self.wait(present, self.manner.last_wait.unwrap_or(LAST_WAIT), &|_| false)?;
+                return Ok(if last.is_some() {
+                    Outcome::Survived
+                } else {
+                    self.crash().unwrap_or_else(|| self.other_death())
+                });
+            };
+            (self.on_step)(index);
+            let was_taken;
+            (screen, was_taken) = self.take(step, present)?;
+            if let Some(present) = screen.as_ref().filter(|_| !was_taken && self.manner.seeks.is_none()) {
+                return Ok(Outcome::Stuck(index, Box::new(present.clone())));
+            }
+            if was_taken && !matches!(step.action, Action::SetText { .. }) && std::mem::take(&mut is_signing_in) {
+                screen = screen.map_or(Ok(None), |present| self.await_sign_in(present))?;
+            }
+            is_signing_in |= was_taken && step.action.types_password();
+            index += 1;
+        }
+    }
+
+    /// The screen afterwards, unless the app has died, and whether the step was taken.
+    fn take(&mut self, step: &action::Step, screen: Screen) -> Result<(Option<Screen>, bool), RunError> {
+        let Some(screen) = self.wait(screen, self.manner.patience, &|screen| step.on(screen).is_some())? else {
+            return Ok((None, false));
+        };
+        let Some(action) = step.on(&screen) else { return Ok((Some(screen), false)) };
+        let picture = if self.manner.takes_pictures { self.driver.picture(&screen)? } else { None };
+        let jpeg = picture.as_ref().map(|picture| Picture::to_jpeg(&picture.scaled(PICTURE_SIZE)));
+        self.taken.push((Step { area: action.area_on(&screen), action: action.clone(), screenshot: None }, jpeg));
+        let after = self.driver.act(Choice::new(action, ""), &screen)?;
+        let was_refused = matches!(after, Some((_, Effect::Refused(_))));
+        self.taken.truncate(self.taken.len() - usize::from(was_refused));
+        Ok((after.map(|(screen, _)| screen), !was_refused))
+    }
+
+    fn await_sign_in(&mut self, screen: Screen) -> Result<Option<Screen>, RunError> {
+        let is_past = |screen: &Screen| !screen.widgets.iter().any(|widget| widget.is(State::Password));
+        let screen = self.wait(screen, self.manner.patience, &is_past)?;
+        self.sign_ins_refused += u32::from(screen.as_ref().is_some_and(|screen| !is_past(screen)));
+        Ok(screen)
+    }
+
+    /// Until the screen is ready or the time has passed. None if the app dies.
+    fn wait(
+        &mut self,
+        mut screen: Screen,
+        time: Duration,
+        is_ready: &dyn Fn(&Screen) -> bool,
+    ) -> Result<Option<Screen>, RunError> {
+        let (mut left, mut pause) = (time, FIRST_WAIT);
+        while !is_ready(&screen) && !left.is_zero() {
+            let (began, waited) = (Instant::now(), pause.min(left));
+            let wait = Choice::new(Action::Wait { millis: waited.as_millis() as u64 }, "");
+            let Some((later, _)) = self.driver.act(wait, &screen)? else { return Ok(None) };
+            // Reading a phone's screen takes time too.
+            let is_real_time = self.driver.device.info().kind == DeviceKind::Adb;
+            left = left.saturating_sub(if is_real_time { began.elapsed().max(waited) } else { waited });
+            (screen, pause) = (later, LONGEST_WAIT.min(pause * 2));
+        }
+        Ok(Some(screen))
+    }
+
+    fn crash(&self) -> Option<Outcome> {
+        let mut crashes = self.driver.recorder.state().crashes.iter();
+        let wanted = crashes.find(|record| self.manner.seeks.is_none_or(|id| record.crash.id == id))?;
+        Some(Outcome::Crashed(Box::new(wanted.clone())))
+    }
+
+    fn other_death(&self) -> Outcome {
+        let gap = self.driver.recorder.state().gaps.iter().rfind(|record| record.gap.trace.is_some());
+        gap.map_or_else(
+            || Outcome::DidNotStart(self.driver.does_not_start().to_string()),
+            |record| Outcome::Gap(record.gap.cause.clone()),
+        )
+    }
+}
