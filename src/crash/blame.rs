@@ -1,23 +1,28 @@
 //! Whether a crash on the JVM device follows from one of its gaps.
 
-use super::Crash;
+/// The other app is left at once, as a person on a phone can leave it, so what the app then does is its own doing.
+const AS_ON_A_PHONE: &str = "there is no other app to open";
 
-/// The gaps that the app has met and run on from.
+/// The gaps that the app has met, and run on from, since the last action began.
+///
+/// Earlier ones are not held against a crash: most apps meet some gap as they start, and would never fail a run.
 #[derive(Default)]
 pub struct RecentGaps {
-    in_step: Vec<String>,
+    latest: Option<String>,
 }
 
 impl RecentGaps {
     pub fn note(&mut self, cause: &str) {
-        self.in_step.push(cause.to_owned());
+        if !cause.starts_with(AS_ON_A_PHONE) {
+            self.latest = Some(cause.to_owned());
+        }
     }
 
     pub fn begin_step(&mut self) {
-        self.in_step.clear();
+        self.latest = None;
     }
 
-    pub fn behind(&self, _: &Crash) -> Option<String> {
-        self.in_step.last().cloned()
+    pub fn behind_a_crash(&self) -> Option<String> {
+        self.latest.clone()
     }
 }

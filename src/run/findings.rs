@@ -65,7 +65,7 @@ impl Driver<'_> {
             Finding::Crash(crash) if crash.package != self.stage.package => return Ok(()),
             Finding::Crash(crash) => {
                 self.watch.death = Some(crash.trace.clone());
-                let follows_gap = self.watch.gaps.behind(&crash).filter(|_| self.is_stand_in());
+                let follows_gap = self.watch.gaps.behind_a_crash().filter(|_| self.is_stand_in());
                 // An app that dies before its first screen has more likely met the stand-in than a bug of its own.
                 let needs_real_device = follows_gap.is_some() || (self.is_stand_in() && !self.watch.has_seen_a_screen);
                 Event::Crash { crash, needs_real_device, follows_gap }

@@ -14,6 +14,8 @@ mod sightings;
 #[cfg(test)]
 mod host_work;
 #[cfg(test)]
+mod proof_tests;
+#[cfg(test)]
 mod tests;
 
 pub use base::Base;

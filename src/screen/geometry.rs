@@ -37,7 +37,7 @@ impl Rect {
         probes.find(|&point| !covers.iter().any(|cover| cover.contains(point)))
     }
 
-    /// Where a finger goes down and comes up, to scroll this area.
+    /// Where a finger goes down and comes up, to scroll this area: away from the edges that the system claims.
     pub fn drag_to_reveal(self, direction: Direction) -> (Point, Point) {
         match direction {
             Direction::Up => (self.at_tenths(5, 2), self.at_tenths(5, 8)),

@@ -3,8 +3,10 @@
 mod adb;
 mod bad_input;
 mod corpus;
+mod crashes;
 mod deny;
 mod exploring;
+mod gates;
 mod inspect;
 mod llama;
 mod memory;
@@ -16,6 +18,7 @@ mod processes;
 #[path = "../qdrant/mod.rs"]
 mod qdrant;
 mod rack;
+mod reports;
 mod research;
 mod server;
 mod support;

@@ -57,9 +57,8 @@ impl Rack {
     }
 
     pub fn prepare(&self, options: &str) -> (TempDir, Command) {
-        let (scratch, mut command) =
-            (tempfile::tempdir().unwrap(), self.droidagent(&format!("run --seed 1 {options}")));
-        command.arg("--out").arg(scratch.path().join("run"));
+        let (scratch, mut command) = (tempfile::tempdir().unwrap(), self.droidagent("run --seed 1"));
+        command.args(words(options)).arg("--out").arg(scratch.path().join("run"));
         (scratch, command)
     }
 

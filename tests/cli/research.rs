@@ -112,8 +112,9 @@ fn a_run_is_repeated_from_its_saved_replies_with_no_server() {
 fn runs_are_compared_over_seeds_and_unequal_budgets_are_flagged() {
     let runs = [("rules", 1, 30), ("rules", 2, 30), ("random", 1, 20)].map(|(strategy, seed, actions)| {
         let (scratch, mut command) = (tempfile::tempdir().unwrap(), droidagent());
-        let options =
-            format!("run --device jvm --apk {SAMPLE} --strategy {strategy} --seed {seed} --max-actions {actions}");
+        let options = format!(
+            "run --device jvm --apk {SAMPLE} --strategy {strategy} --seed {seed} --max-actions {actions} --no-proof"
+        );
         command.args(options.split(' ')).arg("--out").arg(scratch.path().join("run"));
         Run::ended(scratch, finish(command))
     });

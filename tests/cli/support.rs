@@ -12,8 +12,13 @@ pub const CHECKS: &str = "tests/apps/checks.apk";
 pub fn droidagent() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_droidagent"));
     command.env("DROIDAGENT_CACHE_DIR", "target/test-cache").env_remove("OPENAI_API_KEY").env_remove("OPENAI_BASE_URL");
-    command.env("HF_HUB_OFFLINE", "1");
+    command.env("HF_HUB_OFFLINE", "1").env_remove("GITHUB_STEP_SUMMARY");
     command
+}
+
+/// Crashes are replayed only in the tests that give a time for it.
+pub fn words(options: &str) -> impl Iterator<Item = &str> {
+    options.split_whitespace().chain((!options.contains("--proof-time")).then_some("--no-proof"))
 }
 
 pub fn finish(command: Command) -> Output {
@@ -59,7 +64,7 @@ impl Run {
         let scratch = tempfile::tempdir().unwrap();
         let mut command = droidagent();
         command.args(["run", "--device", "jvm", "--seed", "1", "--apk"]).arg(apk.as_ref());
-        command.arg("--out").arg(scratch.path().join("run")).args(options.split_whitespace());
+        command.arg("--out").arg(scratch.path().join("run")).args(words(options));
         (scratch, command)
     }
 

@@ -6,7 +6,7 @@ use crate::events::Step;
 use crate::screen::Rect;
 use crate::text::{one_line, quoted};
 
-const HELPERS: &str = include_str!("../../../resources/report/uiautomator2.py");
+const HELPERS: &str = include_str!("../../../resources/report/pytest_helpers.py");
 
 pub fn test(flow: &Flow) -> String {
     // Python would take a "coding: …" in the first two lines for the file's encoding.

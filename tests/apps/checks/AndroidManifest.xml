@@ -30,6 +30,7 @@
     <activity android:name=".Failures" />
     <activity android:name=".Game" />
     <activity android:name=".Echo" />
+    <activity android:name=".World" />
     <activity android:name=".Retired" android:enabled="false" />
     <service android:name=".Counter" />
     <provider android:name=".Starter" android:authorities="droidagent.checks.starter" android:exported="false" />

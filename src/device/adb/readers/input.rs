@@ -7,7 +7,7 @@ use super::Reader;
 use crate::device::adb::client::Adb;
 use crate::device::adb::replies;
 use crate::device::{DeviceError, Gesture};
-use crate::screen::{Direction, Node, Point, Rect, Tree, Window, WindowKind};
+use crate::screen::{Node, Point, Tree, Window, WindowKind};
 
 const BACK: &str = "4";
 const ENTER: &str = "66";
@@ -107,7 +107,7 @@ impl<S: TreeSource> Reader for ShellReader<S> {
             Gesture::Tap { node, at } => self.confirm(*node).and_then(|_| self.tap(*at)),
             Gesture::LongTap { node, at } => self.confirm(*node).and_then(|_| self.swipe(*at, *at, HOLD_MILLIS)),
             Gesture::Scroll { node, direction } => {
-                let (from, to) = drag(self.confirm(*node)?.bounds, *direction);
+                let (from, to) = self.confirm(*node)?.bounds.drag_to_reveal(*direction);
                 self.swipe(from, to, SWIPE_MILLIS)
             }
             Gesture::SetText { node, text } => self.confirm(*node).and_then(|field| self.replace_text(&field, text)),
@@ -125,15 +125,4 @@ impl<S: TreeSource> Reader for ShellReader<S> {
             }
         }
     }
-}
-
-/// Across the middle, away from the edges that the system claims.
-fn drag(bounds: Rect, direction: Direction) -> (Point, Point) {
-    let (x, y) = match direction {
-        Direction::Up => (5, 2),
-        Direction::Down => (5, 8),
-        Direction::Left => (2, 5),
-        Direction::Right => (8, 5),
-    };
-    (bounds.at_tenths(x, y), bounds.at_tenths(10 - x, 10 - y))
 }

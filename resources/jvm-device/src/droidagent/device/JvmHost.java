@@ -10,6 +10,7 @@ import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import droidagent.device.process.AppProcess;
+import droidagent.device.system.Samples;
 import droidagent.device.system.SystemServer;
 import droidagent.device.system.WindowState;
 import droidagent.device.time.Pacer;
@@ -127,6 +128,7 @@ final class JvmHost implements Host {
       case "clear_data" -> {
         process.stop();
         Storage.wipe();
+        Samples.lay();
       }
       default -> {
         return false;

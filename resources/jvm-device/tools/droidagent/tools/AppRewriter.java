@@ -116,6 +116,8 @@ final class AppRewriter {
       code.set(call, appCall(call.name, descriptor));
     } else if (owner.startsWith("java/")) {
       useVirtualDate(code, call);
+    } else {
+      SystemCalls.watch(code, call);
     }
   }
 

@@ -6,10 +6,12 @@ import droidagent.device.Gaps;
 import droidagent.device.Logcat;
 import droidagent.device.StandIns;
 import droidagent.device.Traces;
+import java.lang.reflect.Modifier;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.security.NoSuchAlgorithmException;
 import java.security.NoSuchProviderException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +22,9 @@ final class Failures {
 
   private static final Pattern PLATFORM_CLASS =
       Pattern.compile("(android(?!\\.support|\\.arch)|com\\.android|com\\.google\\.android\\.maps|dalvik|javax?|libcore|org\\.apache|sun)\\.");
+
+  private static final Pattern SYSTEM_CLIENT =
+      Pattern.compile("android\\.(app\\.SystemServiceRegistry|(bluetooth|hardware|location|media|net\\.wifi|nfc|telecom|telephony)\\.)");
 
   /** In the JVM's message for a NullPointerException. */
   private static final Pattern NULL_FROM_CALL = Pattern.compile("the return value of \"([\\w.$]+)\\(");
@@ -64,6 +69,15 @@ final class Failures {
     if (nullSource.find() && StandIns.includes(nullSource.group(1))) {
       return "a stand-in for Android gave nothing";
     }
+    if (root instanceof NullPointerException failure && SystemNulls.behind(failure) != null) {
+      return SystemNulls.behind(failure) + " has nothing to give here";
+    }
+    if ((root instanceof NullPointerException || root instanceof UnsupportedOperationException) && isThrownBySystemClient(root)) {
+      return "a system service is missing";
+    }
+    if (root.getClass().getName().startsWith("java.") && !Modifier.isPublic(root.getClass().getModifiers())) {
+      return "the JDK refused what Android's own library may allow";
+    }
     if (root instanceof OutOfMemoryError) {
       return "the device ran out of memory";
     }
@@ -71,6 +85,14 @@ final class Failures {
       return "the network could not be reached";
     }
     return isThrownByDevice(root) ? "the device's stand-in for Android failed" : null;
+  }
+
+  /** By the framework's side of a service, and not by the app's code that it calls back. */
+  private static boolean isThrownBySystemClient(Throwable root) {
+    return Arrays.stream(root.getStackTrace())
+        .map(StackTraceElement::getClassName)
+        .takeWhile(type -> PLATFORM_CLASS.matcher(type).lookingAt())
+        .anyMatch(type -> SYSTEM_CLIENT.matcher(type).lookingAt());
   }
 
   private static boolean isThrownByDevice(Throwable root) {

@@ -65,6 +65,7 @@ final class ProcessRemains {
     ShadowLocationManager.reset();
     ShadowSensorManager.reset();
     AppCalls.setDefaultUncaughtExceptionHandler(null);
+    SystemNulls.forget();
     Locale.setDefault(Locale.US);
   }
 

@@ -118,7 +118,7 @@ final class ActivityManagerBinder extends IActivityManager.Default {
   @Override
   public ContentProviderHolder getContentProvider(
       IApplicationThread caller, String from, String authority, int user, boolean stable) {
-    return EmptyProvider.holderFor(authority);
+    return SystemProvider.holderFor(authority);
   }
 
   @Override

@@ -182,7 +182,7 @@ public final class ActivityStack {
     return singleTop && existing == top() ? existing : null;
   }
 
-  /** The device has no other apps, so each acts as if it had been opened and left at once. */
+  /** Other apps have no screens here, so each acts as if it had been opened and left at once. */
   private int startOutside(Intent intent, Caller caller) {
     ComponentName named = intent.getComponent();
     if (named != null && named.getPackageName().equals(app.packageName())) {
@@ -191,7 +191,11 @@ public final class ActivityStack {
     if (top() != null) {
       top().interrupted = true;
     }
-    if (PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction())) {
+    Intent sample = caller == null ? null : OtherApps.resultOf(intent);
+    if (sample != null) {
+      Gaps.note("pickers and the camera answer with a sample");
+      caller.answer(Activity.RESULT_OK, sample);
+    } else if (PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction())) {
       if (caller != null) {
         caller.answer(Activity.RESULT_OK, permissionResults(intent));
       }

@@ -6,6 +6,7 @@ import android.graphics.Bitmap;
 import android.graphics.Point;
 import android.graphics.Rect;
 import android.hardware.display.IDisplayManager;
+import android.hardware.display.WifiDisplayStatus;
 import android.util.DisplayMetrics;
 import android.view.DisplayInfo;
 import android.view.Surface;
@@ -69,6 +70,11 @@ public final class Display extends IDisplayManager.Default {
   @Override
   public synchronized DisplayInfo getDisplayInfo(int id) {
     return id == android.view.Display.DEFAULT_DISPLAY ? new DisplayInfo(info) : null;
+  }
+
+  @Override
+  public WifiDisplayStatus getWifiDisplayStatus() {
+    return new WifiDisplayStatus();
   }
 
   @Override

@@ -61,6 +61,8 @@ public final class SystemServer {
     ShadowServiceManager.addBinderService(
         "activity_task", IActivityTaskManager.class, new ActivityTaskBinder(activities, pending));
     DeviceDefaults.apply(ShadowContexts.system());
+    OtherApps.install();
+    Samples.lay();
   }
 
   public void processStarted(IApplicationThread thread, Context context) {

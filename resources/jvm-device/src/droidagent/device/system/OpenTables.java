@@ -1,0 +1,92 @@
+package droidagent.device.system;
+
+import android.content.ContentValues;
+import android.database.Cursor;
+import android.database.DatabaseUtils;
+import android.database.MatrixCursor;
+import android.database.sqlite.SQLiteDatabase;
+import android.database.sqlite.SQLiteException;
+import droidagent.device.Reflect;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** SQLite tables in memory that have every column: one that a statement asks for is added, empty. */
+final class OpenTables {
+  private static final Pattern MISSING_COLUMN = Pattern.compile("(?:no such column:|has no column named) (\\w+)(?![\\w.])");
+  private static final int MAX_NEW_COLUMNS = 200;
+
+  private final SQLiteDatabase database = SQLiteDatabase.create(null);
+
+  OpenTables() {
+    // It is the system's, so it must not be closed with the app's databases.
+    Map<SQLiteDatabase, ?> open = Reflect.get(SQLiteDatabase.class, "sActiveDatabases");
+    synchronized (open) {
+      open.remove(database);
+    }
+  }
+
+  Cursor query(String table, String[] columns, String where, String[] arguments, String order) {
+    return on(table, () -> copy(database.query(quoted(table), columns, where, arguments, null, null, order), columns == null));
+  }
+
+  long insert(String table, ContentValues values) {
+    return on(table, () -> database.replaceOrThrow(quoted(table), "_id", values));
+  }
+
+  int update(String table, ContentValues values, String where, String[] arguments) {
+    return values == null || values.isEmpty() ? 0 : on(table, () -> database.update(quoted(table), values, where, arguments));
+  }
+
+  int delete(String table, String where, String[] arguments) {
+    return on(table, () -> database.delete(quoted(table), where, arguments));
+  }
+
+  private synchronized <T> T on(String table, Supplier<T> statement) {
+    database.execSQL("CREATE TABLE IF NOT EXISTS " + quoted(table) + " (_id INTEGER PRIMARY KEY, _nothing)");
+    for (int added = 0; ; added++) {
+      try {
+        return statement.get();
+      } catch (SQLiteException refusal) {
+        Matcher missing = MISSING_COLUMN.matcher(String.valueOf(refusal.getMessage()));
+        if (!missing.find() || added == MAX_NEW_COLUMNS) {
+          throw new UnsupportedOperationException("a system provider could not answer: " + refusal.getMessage());
+        }
+        // Arguments are bound as text, and this makes them equal to the numbers that they spell.
+        database.execSQL("ALTER TABLE " + quoted(table) + " ADD COLUMN " + missing.group(1) + " NUMERIC");
+      }
+    }
+  }
+
+  /** Asked for all its columns, a cursor has any that the app then looks for. */
+  private static Cursor copy(Cursor rows, boolean hasEveryColumn) {
+    try (rows) {
+      MatrixCursor copy =
+          new MatrixCursor(rows.getColumnNames()) {
+            @Override
+            public int getColumnIndex(String name) {
+              int index = super.getColumnIndex(name);
+              return index < 0 && hasEveryColumn ? super.getColumnIndex("_nothing") : index;
+            }
+          };
+      while (rows.moveToNext()) {
+        MatrixCursor.RowBuilder row = copy.newRow();
+        for (int column = 0; column < rows.getColumnCount(); column++) {
+          row.add(
+              switch (rows.getType(column)) {
+                case Cursor.FIELD_TYPE_INTEGER -> (Object) rows.getLong(column);
+                case Cursor.FIELD_TYPE_FLOAT -> (Object) rows.getDouble(column);
+                case Cursor.FIELD_TYPE_BLOB -> rows.getBlob(column);
+                default -> rows.getString(column);
+              });
+        }
+      }
+      return copy;
+    }
+  }
+
+  private static String quoted(String table) {
+    return DatabaseUtils.sqlEscapeString(table);
+  }
+}

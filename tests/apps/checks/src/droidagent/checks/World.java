@@ -1,0 +1,50 @@
+package droidagent.checks;
+
+import android.content.Intent;
+import android.database.Cursor;
+import android.graphics.BitmapFactory;
+import android.net.Uri;
+import android.os.Bundle;
+import android.provider.CalendarContract;
+import android.provider.ContactsContract;
+import android.provider.MediaStore;
+import android.speech.RecognizerIntent;
+import android.telephony.SmsManager;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** The phone around the app: what the device imitates, and crashes that come of what it does not. */
+public final class World extends Page {
+  private Intent voiceDetails;
+
+  @Override
+  @SuppressWarnings("deprecation") // As the apps that meet this gap do.
+  protected void onCreate(Bundle state) {
+    super.onCreate(state);
+    voiceDetails = RecognizerIntent.getVoiceDetailsIntent(this);
+    button("Contact", () -> say(first(ContactsContract.Contacts.CONTENT_URI, "display_name")));
+    button("Song", () -> say(first(MediaStore.Audio.Media.EXTERNAL_CONTENT_URI, "upper(title) || ifnull(composer, '')")));
+    button("Pick", () -> startActivityForResult(new Intent(Intent.ACTION_GET_CONTENT).setType("image/*"), 1));
+    button("Event", () -> say(first(CalendarContract.Events.CONTENT_URI, "title")));
+    button("Voice", () -> say(voiceDetails.getAction()));
+    button("Split", () -> say(SmsManager.getDefault().divideMessage("text").get(0)));
+    button("Scan", () -> startActivityForResult(new Intent("com.example.SCAN"), 2));
+  }
+
+  @Override
+  protected void onActivityResult(int request, int result, Intent data) {
+    // Planted bug: a result may have no data.
+    try (InputStream picture = getContentResolver().openInputStream(data.getData())) {
+      say("picked a picture " + BitmapFactory.decodeStream(picture).getWidth() + " wide");
+    } catch (IOException unreadable) {
+      say(unreadable.toString());
+    }
+  }
+
+  private String first(Uri table, String column) {
+    try (Cursor rows = getContentResolver().query(table, new String[] {column}, null, null, "1")) {
+      rows.moveToFirst();
+      return rows.getString(0);
+    }
+  }
+}

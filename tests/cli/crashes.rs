@@ -1,0 +1,135 @@
+//! Scripts, their shortening and replay, and the verdict on each crash.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::rack::Rack;
+use crate::support::*;
+
+pub const MENDED: &str = "tests/apps/notes-mended.apk";
+
+fn replay(scripts: &[PathBuf], apk: impl AsRef<Path>) -> (Option<i32>, String) {
+    let mut command = droidagent();
+    command.arg("replay").args(scripts).args(["--device", "jvm", "--apk"]).arg(apk.as_ref());
+    let output = finish(command);
+    (output.status.code(), text(&output.stdout) + &text(&output.stderr))
+}
+
+fn crashes(run: &Run) -> Vec<Value> {
+    run.summary()["crashes"].as_array().unwrap().clone()
+}
+
+fn scripts(run: &Run) -> Vec<PathBuf> {
+    crashes(run).iter().map(|crash| run.path(crash["script"].as_str().unwrap())).collect()
+}
+
+#[test]
+fn r4_the_samples_crashes_are_cut_to_the_steps_that_they_need_and_replay_on_both_devices() {
+    let run = Run::of(SAMPLE, "--proof-time 10m");
+    let told = |crash: &Value| {
+        json!([crash["steps"], crash["reproduced"], crash["replays"], crash["status"], crash["is_shortest"]])
+    };
+    assert_eq!(
+        Vec::from_iter(crashes(run.assert_exit(1)).iter().map(told)),
+        [1, 5, 2].map(|steps| json!([steps, 3, 3, "new", true]))
+    );
+    let (code, said) = replay(&scripts(&run), SAMPLE);
+    assert!(
+        code == Some(1)
+            && crashes(&run).iter().all(|crash| said.contains(&format!("crash {}", crash["id"].as_str().unwrap())))
+    );
+
+    let mut shorter = Vec::new();
+    for script in scripts(&run) {
+        let whole = std::fs::read_to_string(&script).unwrap();
+        for step in whole.lines().filter(|line| line.starts_with("  - ")) {
+            shorter.push(run.path(&format!("without-{}.yaml", shorter.len())));
+            std::fs::write(&shorter[shorter.len() - 1], whole.replace(step, "  - wait: 1ms")).unwrap();
+        }
+    }
+    let (code, said) = replay(&shorter, SAMPLE);
+    assert_eq!((shorter.len(), code), (8, Some(3)), "{said}");
+    assert!(
+        said.contains("step 4 could not be taken: touch row \"Garden plans\"\nEditorActivity showed:")
+            && said.contains("button \"SAVE\"")
+    );
+
+    assert_eq!(replay(&scripts(&run), MENDED).0, Some(0));
+    assert_eq!(Run::of(MENDED, "--proof-time 1m").assert_exit(0).summary()["crashes"], json!([]));
+
+    let (rack, _phone) = Rack::with_phone(35);
+    let mut on_phone = rack.droidagent(&format!("replay --device adb --apk {SAMPLE}"));
+    on_phone.args(scripts(&run).iter().rev());
+    let said = text(&finish(on_phone).stdout);
+    assert!(
+        crashes(&run).iter().all(|crash| said.contains(&format!("crash {}", crash["id"].as_str().unwrap()))),
+        "{said}"
+    );
+}
+
+#[test]
+fn on_a_phone_only_an_app_that_the_run_brought_has_its_data_cleared() {
+    let (rack, _phone) = Rack::with_phone(35);
+    let keeps_data = |options: &str| {
+        let run = rack.run(&format!("--device adb --max-actions 1 --proof-time 5m {options}"));
+        assert_eq!(crashes(run.assert_exit(1))[0]["reproduced"], 3);
+        std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("keep_data: true")
+    };
+    assert!(!keeps_data(&format!("--apk {SAMPLE}")));
+    assert!(keeps_data("--package droidagent.notes"));
+    assert!(!keeps_data("--package droidagent.notes --allow-clear-data"));
+}
+
+#[test]
+fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
+    let run = Run::of(CHECKS, "--launcher .World --proof-time 5m");
+    let verdicts = Vec::from_iter(
+        crashes(run.assert_exit(1))
+            .iter()
+            .map(|crash| format!("{} {} {}", crash["root_cause"], crash["status"], crash["status_because"])),
+    );
+    let expected = [
+        r#""android.database.CursorIndexOutOfBoundsException" "needs-real-device" "it follows a gap: the com.android.calendar provider holds nothing at first""#,
+        r#""java.lang.NullPointerException" "new" null"#,
+    ];
+    assert_eq!(std::collections::BTreeSet::from_iter(verdicts), expected.map(str::to_owned).into());
+    let (gaps, events) = (run.summary()["device_gaps"].to_string(), run.read("events.jsonl"));
+    assert!(
+        gaps.contains("getVoiceDetailsIntent has nothing to give") && gaps.contains("a system service is missing"),
+        "{gaps}"
+    );
+    assert!(["Bakery", "EVENING", "picked a picture 320 wide"].iter().all(|shown| events.contains(shown)));
+    assert!(std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("launcher: \"droidagent.checks.World\""));
+    Run::of(CHECKS, "--launcher .World --deny Scan").assert_exit(0);
+}
+
+#[test]
+fn a_faulty_script_is_refused_before_any_device_starts() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("steps:\n- tuoch: {name: Save}", "tuoch"),
+        ("app: com.other\nsteps: []", "the app is com.other"),
+        ("steps:\n- set_text: {name: Key, text: '${API_KEY}'}", "--secret API_KEY"),
+    ];
+    for (yaml, expected) in cases {
+        std::fs::write(folder.path().join("steps.yaml"), yaml).unwrap();
+        let (code, said) = replay(&[folder.path().join("steps.yaml")], SAMPLE);
+        assert!(code == Some(2) && said.contains(expected), "{said}");
+    }
+}
+
+#[test]
+fn third_party_crashes_come_out_at_three_steps_or_fewer() {
+    let Some(apks) = optional("CORPUS_APKS", "target/corpus-apks", "shortening third-party crashes") else { return };
+    for (app, number) in [("selendroid-test-app.apk", 2), ("contactmanager.apk", 1)] {
+        let found = crashes(Run::of(apks.join(app), "--max-actions 200 --proof-time 5m").assert_exit(1));
+        assert_eq!(found.len(), number, "{app}");
+        assert!(
+            found.iter().all(|crash| crash["steps"].as_u64() <= Some(3)
+                && crash["reproduced"] == 3
+                && crash["status"] == "new"),
+            "{found:?}"
+        );
+    }
+}

@@ -1,0 +1,184 @@
+//! The reports and exports, read by the programs that they are for.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::server::*;
+use crate::support::*;
+
+const HOSTILE: &str = "=1+1 <script>alert(1)</script> \"']]> `*a*` ${evil()} @all \u{1b}[2J\u{0} #: x\n- back";
+
+/// A run in which the model, as its one goal, makes a note with a hostile title and prints it.
+fn hostile_run(summary_page: &Path) -> Run {
+    let title = HOSTILE.to_owned();
+    let server = Server::start(move |number, request| {
+        let asked = request["messages"][1]["content"].as_str().unwrap_or_default();
+        let on = |action: &str, name: &str| {
+            let line = asked.lines().find(|line| line.starts_with("[e") && line.contains(name)).unwrap_or("[e1]");
+            json!({"end_condition": title, "task": "More", "reason": title, "critique": title, "action": action, "ref": line[1..].split(']').next(), "text": title})
+        };
+        let steps = asked.split_once("<steps>").map_or(0, |(_, rest)| rest.matches(") => ").count());
+        says(
+            request,
+            &match (role(request), steps) {
+                ("planner", _) if asked.contains("chosen for you") => on("touch", "NEW NOTE"),
+                ("actor", 1) => on("set_text", "Title"),
+                ("actor", 2) => on("touch", "SAVE"),
+                ("actor", 3) => on("touch", "row"),
+                ("actor", 4) => on("touch", "EDIT"),
+                ("actor", _) => json!({"action": "end_task"}),
+                ("reflector", _) => {
+                    json!({"summary": title, "done": true, "evidence": "page EditorActivity", "lessons": [title]})
+                }
+                _ => fitting(number, request),
+            },
+        )
+    });
+    let options = server.options("--goal <b>Write</b> --min-screens 99 --max-actions 70 --proof-time 5m");
+    Run::with(SAMPLE, &options, |command| _ = command.env("GITHUB_STEP_SUMMARY", summary_page))
+}
+
+fn run_tool(command: &mut Command) -> (bool, String) {
+    let output = finish(std::mem::replace(command, Command::new("true")));
+    (output.status.success(), text(&output.stdout) + &text(&output.stderr))
+}
+
+fn exported(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    files_under(&run.path(""))
+        .into_iter()
+        .filter(|path| is_wanted(&path.file_name().unwrap().to_string_lossy()))
+        .collect()
+}
+
+#[test]
+fn r3_r5_every_report_opens_in_its_reader_and_an_apps_text_stays_text() {
+    let page = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(page.path(), "An earlier step").unwrap();
+    let run = hostile_run(page.path());
+    run.assert_exit(1);
+    assert!(!(run.stdout.clone() + &run.stderr).contains(['\u{1b}', '\0']));
+
+    let markdown = std::fs::read_to_string(page.path()).unwrap();
+    assert_eq!(markdown, format!("An earlier step\n{}\n", run.read("summary.md")));
+    assert!(
+        markdown.contains("## ❌ Notes crashed") && markdown.contains("&lt;b&gt;Write") && !markdown.contains("<b>")
+    );
+
+    let xpath = |query: &str| {
+        run_tool(Command::new("xmllint").args(["--xpath", query]).arg(run.path("junit.xml"))).1.trim().to_owned()
+    };
+    let crashes = run.summary()["crashes"].as_array().unwrap().len();
+    assert_eq!(xpath("count(/testsuites/testsuite/testcase[@classname][@time]/failure)"), (crashes + 1).to_string());
+    assert_eq!(xpath("string(/testsuites/@failures)"), (crashes + 1).to_string());
+    assert_eq!(xpath("count(//testcase[@name='--goal <b>Write</b>'])"), "1");
+
+    let before = run.read("report.html");
+    std::fs::remove_file(run.path("report.html")).unwrap();
+    assert_eq!(
+        finish({
+            let mut command = droidagent();
+            command.arg("report").arg(run.path(""));
+            command
+        })
+        .status
+        .code(),
+        Some(1)
+    );
+    assert_eq!(run.read("report.html"), before);
+
+    let Some(readers) = optional("READERS", "target/readers", "Chromium, Maestro and uiautomator2") else { return };
+    check_in_chromium(&run, &readers);
+    check_with_maestro(&run, &readers);
+    check_with_uiautomator2(&run);
+}
+
+fn check_in_chromium(run: &Run, readers: &Path) {
+    let mut node = Command::new("node");
+    node.env("NODE_PATH", readers.join("node_modules"))
+        .arg("tests/readers/browse.js")
+        .arg(which::which("chromium").unwrap());
+    let (_, output) = run_tool(node.arg(run.path("report.html")));
+    let seen: Value = serde_json::from_str(&output).expect(&output);
+    assert_eq!((&seen["errors"], &seen["requests"], &seen["scripts"]), (&json!([]), &json!([]), &json!(1)));
+    assert!(seen["heading"].as_str().unwrap().starts_with("Notes crashed") && seen["marks"].as_u64() > Some(1));
+    for expected in
+        ["=1+1 <script>alert(1)</script>", "<b>Write</b>", "Lesson: =1+1", "Critique: =1+1", "reproduced 3 of 3"]
+    {
+        assert!(seen["text"].as_str().unwrap().contains(expected), "{expected}");
+    }
+    assert!(seen["detail"].as_str().unwrap().contains("touch button \"NEW NOTE\""));
+    assert_eq!(["has_dark_theme", "fits_a_phone", "pans"].map(|ability| seen[ability] == true), [true; 3]);
+}
+
+fn check_with_maestro(run: &Run, readers: &Path) {
+    let mut java = Command::new("java");
+    java.arg("-cp").arg(readers.join("maestro/*")).arg("tests/readers/ReadFlows.java");
+    let (has_read, commands) = run_tool(java.args(exported(run, |name| name == "maestro.yaml")));
+    assert!(has_read && !commands.contains("BackPress"), "{commands}");
+    assert!(
+        commands.contains(&format!("text={}", HOSTILE.replace("${", "\\${"))) && commands.contains("SetOrientation"),
+        "{commands}"
+    );
+}
+
+fn check_with_uiautomator2(run: &Run) {
+    let tests = exported(run, |name| name.starts_with("test_"));
+    let pytest = |log: &str| {
+        let mut pytest = Command::new("target/venv/bin/pytest");
+        pytest.env("PYTHONPATH", "tests/readers").env("PYTHONDONTWRITEBYTECODE", "1").env("CRASH_LOG", log);
+        run_tool(pytest.args(["-s", "-p", "recording_device", "-p", "no:cacheprovider"]).args(&tests))
+    };
+    let (has_passed, said) = pytest("");
+    assert!(
+        has_passed
+            && said.contains(
+                r#"type '=1+1 <script>alert(1)</script> "\']]> `*a*` ${evil()} @all \x1b[2J\x00 #: x\n- back'"#
+            ),
+        "{said}"
+    );
+    assert!(
+        pytest("E AndroidRuntime: Process: droidagent.notes, PID: 7").1.contains(&format!("{} failed", tests.len()))
+    );
+}
+
+#[test]
+fn r1_a_killed_run_is_reported_as_not_tested_and_a_small_app_leads_with_screens() {
+    let run = Run::of(SAMPLE, "--max-actions 4 --deny sync --deny activity:AccountActivity");
+    assert_eq!(run.summary()["activities"]["missed"].to_string().matches("--deny activity:AccountActivity").count(), 1);
+    let mut lines: Vec<Value> =
+        run.read("events.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    lines[0]["counted"] = json!(["droidagent.notes.ListActivity"]);
+    lines.insert(1, json!({"seq": 0, "device": 0, "step": 0, "elapsed_ms": 0, "event": "from_a_later_release"}));
+    let events = lines.iter().map(Value::to_string).collect::<Vec<_>>().join("\n");
+    std::fs::write(run.path("events.jsonl"), &events[..events.len() - 20]).unwrap();
+
+    let mut command = droidagent();
+    command.arg("report").arg(run.path(""));
+    let output = finish(command);
+    let said = text(&output.stdout);
+    assert_eq!((output.status.code(), &run.summary()["verdict"]), (Some(3), &json!("could-not-test")));
+    assert!(
+        run.read("junit.xml").contains("<error message=\"the run was killed")
+            && said.find("Screens") < said.find("Activities")
+    );
+}
+
+#[test]
+fn the_manuals_workflows_pass_actionlint() {
+    let Some(actionlint) = optional("ACTIONLINT", "target/conda/bin/actionlint", "actionlint") else { return };
+    let (manual, folder) = (std::fs::read_to_string("docs/ci.md").unwrap(), tempfile::tempdir().unwrap());
+    let blocks = manual.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let (workflows, others): (Vec<_>, Vec<_>) = blocks.partition(|block| block.contains("runs-on"));
+    assert_eq!((workflows.len(), others.len()), (2, 1));
+    for workflow in workflows {
+        std::fs::write(folder.path().join("workflow.yml"), workflow).unwrap();
+        let (has_passed, said) = run_tool(Command::new(&actionlint).arg(folder.path().join("workflow.yml")));
+        assert!(has_passed, "{said}");
+    }
+    assert_eq!(
+        serde_saphyr::from_str::<Value>(others[0]).unwrap()["droidagent"]["artifacts"]["reports"]["junit"],
+        "run/junit.xml"
+    );
+}

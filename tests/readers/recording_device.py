@@ -1,0 +1,21 @@
+"""A pytest plugin: uiautomator2's own client, on a device that has every control and prints what it is asked."""
+
+import os
+import time
+from unittest import mock
+
+import pytest
+import uiautomator2 as u2
+
+
+@pytest.fixture(autouse=True)
+def device(monkeypatch):
+    # Both check each call against the real signatures, and a real Selector checks the field names.
+    device = mock.create_autospec(u2.Device, instance=True)
+    control = mock.create_autospec(u2.UiObject, instance=True)
+    device.side_effect = lambda **fields: print("find", u2.Selector(**fields)) or control
+    control.set_text.side_effect = lambda text: print("type", ascii(text))
+    logs = iter(["", os.environ.get("CRASH_LOG", "")])
+    device.shell.side_effect = lambda command: mock.Mock(output=next(logs))
+    monkeypatch.setattr(u2, "connect", lambda: device)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
