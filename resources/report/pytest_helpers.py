@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import closing
 
 import uiautomator2 as u2
 
@@ -10,8 +11,11 @@ LATE_CRASH_SECONDS = 3
 
 
 def secret(name: str) -> str:
-    assert name in os.environ, f"set the environment variable {name}"
-    return os.environ[name]
+    # A failed `assert name in os.environ` would print every variable.
+    value = os.getenv(name)
+    if value is None:
+        raise LookupError(f"set the environment variable {name}")
+    return value
 
 
 class App:
@@ -25,10 +29,11 @@ class App:
         self.earlier_crashes = self.crash_lines()
         self.restart()
 
-    def __enter__(self) -> App:
-        return self
+    @staticmethod
+    def launch(package: str, activity: str | None, clear_data: bool) -> closing[App]:
+        return closing(App(package, activity, clear_data))
 
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         if self.is_turned:
             self.rotate()
 

@@ -10,18 +10,16 @@ const APP_FRAMES: usize = 2;
 const FOREIGN_FRAMES: usize = 4;
 
 /// `frames` starts where the root cause was thrown.
-pub fn of_java(root_cause: &str, message: &str, frames: &[&str], is_apps: impl Fn(&&str) -> bool) -> String {
+pub fn of_java(root_cause: &str, frames: &[&str], is_apps: impl Fn(&&str) -> bool) -> String {
     let written = || frames.iter().copied().filter(|frame| !is_synthetic(frame));
     let place: BTreeSet<String> = if root_cause.ends_with("StackOverflowError") {
         // Where in its circle a recursion runs out of stack is chance.
         written().filter(&is_apps).take(100).map(method).collect()
     } else {
-        // These two tell apart the bugs within one method.
-        let called = written().take_while(|frame| !is_apps(frame)).last().map(method);
-        let null_member = null_member(message).filter(|_| root_cause.ends_with("NullPointerException"));
-        let own: Vec<_> = written().filter(&is_apps).take(APP_FRAMES).map(method).collect();
-        let details = called.into_iter().chain(null_member).filter(|_| !own.is_empty());
-        own.iter().cloned().chain(details).collect()
+        // It tells apart the bugs within one method. Frames deeper in the platform differ between devices.
+        let called =
+            written().take_while(|frame| !is_apps(frame)).last().filter(|_| written().any(|frame| is_apps(&frame)));
+        written().filter(&is_apps).take(APP_FRAMES).chain(called).map(method).collect()
     };
     let place = if place.is_empty() { written().take(FOREIGN_FRAMES).map(method).collect() } else { place };
     of("java", root_cause, place)
@@ -38,26 +36,22 @@ pub fn of(kind: &str, what: &str, place: impl IntoIterator<Item = String>) -> St
     short_id(stable_hash([kind.to_owned(), what.to_owned()].into_iter().chain(place)))
 }
 
-/// The method or field that was wanted of a null, as Android's runtime and the JVM each name it.
-fn null_member(message: &str) -> Option<String> {
-    let quoted = match message.split(' ').next()? {
-        "Attempt" => message.split('\'').nth(1)?,
-        "Cannot" => message.split(" because ").next()?.split('"').nth(1)?,
-        _ => return None,
-    };
-    let member = quoted.split('(').next()?.rsplit('.').next()?;
-    // R8's names change from build to build, and it calls getClass only to check for a null.
-    (member.len() > 3 && member != "getClass").then(|| member.to_owned())
-}
-
 /// Bridges that the compiler adds, whose names depend on its version and settings.
 fn is_synthetic(frame: &str) -> bool {
-    ["$$ExternalSynthetic", "$r8$lambda", "-$$Lambda", "-$$Nest", ".access$"].iter().any(|mark| frame.contains(mark))
+    let marks = ["$$ExternalSynthetic", "$$SyntheticClass", "$r8$lambda", "-$$Lambda", "-$$Nest", ".access$"];
+    // Retraced, a lambda's class is a numbered one at line 0.
+    marks.iter().any(|mark| frame.contains(mark)) || (frame.ends_with(":0)") && frame.contains('$'))
 }
 
 /// The class and method, without the source position or the compiler's numbering of lambdas.
 fn method(frame: &str) -> String {
     let name = frame.split('(').next().unwrap_or(frame);
-    let numbered = name.contains("lambda");
-    name.trim_end_matches(|c: char| numbered && (c.is_ascii_digit() || c == '$')).to_owned()
+    let Some((before, after)) = name
+        .rsplit_once('.')
+        .and_then(|(class, _)| name[class.len()..].find("lambda").map(|at| name.split_at(class.len() + at)))
+    else {
+        return name.to_owned();
+    };
+    // Java's are called `lambda$method$1`, to which D8 may add the class; Kotlin's `method$lambda$1`.
+    format!("{before}lambda{}", after.split('$').nth(1).filter(|_| before.ends_with('.')).unwrap_or_default())
 }

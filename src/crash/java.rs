@@ -61,9 +61,7 @@ pub fn parse(package: &str, lines: &[&str]) -> Crash {
     Crash {
         id: match root_class.ends_with(".JavascriptException") {
             true => fingerprint::of_javascript(lines),
-            false => {
-                fingerprint::of_java(root_class, root.map_or("", |root| root.message.trim()), &innermost_first, is_apps)
-            }
+            false => fingerprint::of_java(root_class, &innermost_first, is_apps),
         },
         exception: chain.first().map(|outermost| tidy(outermost.class)),
         root_cause: root.map(|root| tidy(root.class)),

@@ -17,7 +17,7 @@ impl Mapping {
         Self::parse(crate::text::decode(&bytes)).ok_or_else(|| unusable("it is not a mapping file of R8 or ProGuard"))
     }
 
-    pub(super) fn parse(text: String) -> Option<Self> {
+    fn parse(text: String) -> Option<Self> {
         // The mapper borrows the text, and both are needed until the process ends.
         let mapping = ProguardMapping::new(text.leak().as_bytes());
         mapping.is_valid().then(|| Self(ProguardMapper::new(mapping)))
@@ -29,7 +29,9 @@ impl Mapping {
         let margin = crash.trace.len() - crash.trace.trim_start_matches(' ').len();
         let lines = crash.trace.lines().map(|line| line.strip_prefix(&" ".repeat(margin)).unwrap_or(line));
         match self.0.remap_stacktrace(&lines.collect::<Vec<_>>().join("\n")) {
-            Ok(trace) if crash.kind == Kind::Java => java::parse(&crash.package, &trace.lines().collect::<Vec<_>>()),
+            Ok(trace) if crash.kind == Kind::Java => {
+                java::parse(&crash.package, &trace.replace("\n    at ", "\n\tat ").lines().collect::<Vec<_>>())
+            }
             _ => crash,
         }
     }

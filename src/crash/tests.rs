@@ -207,19 +207,6 @@ fn bugs_within_one_method_differ_and_one_bug_is_the_same_on_both_runtimes() {
         );
         java::parse("app", &trace.lines().collect::<Vec<_>>()).id
     };
-    let on_android = |member: &str| {
-        id(
-            &format!(
-                "java.lang.NullPointerException: Attempt to invoke virtual method '{member}' on a null object reference"
-            ),
-            "",
-        )
-    };
-    let on_jvm =
-        id("java.lang.NullPointerException: Cannot invoke \"String.length()\" because \"this.name\" is null", "");
-    assert_eq!(on_android("int java.lang.String.length()"), on_jvm);
-    assert_ne!(on_android("void android.view.View.setAlpha(float)"), on_jvm);
-
     let (error, get) = ("java.lang.IndexOutOfBoundsException: 3", "\tat java.util.ArrayList.get(ArrayList.java:4)\n");
     assert_eq!(id(error, get), id(error, &format!("\tat java.util.Objects.checkIndex(Objects.java:3)\n{get}")));
     assert_ne!(id(error, get), id(error, "\tat java.util.ArrayList.remove(ArrayList.java:5)\n"));

@@ -143,10 +143,10 @@ fn e2_a_denied_activity_is_left_at_once() {
 
 #[test]
 fn an_app_that_no_longer_starts_has_its_data_cleared_and_says_so() {
-    let nothing = std::iter::repeat_n(Tree::default(), 9);
+    let nothing = std::iter::repeat_n(Tree::default(), 13);
     let outcome =
         one_action([ours("Button 'Break'")].into_iter().chain(nothing).chain([ours("Button 'Break'")]), false);
-    assert_eq!(outcome.calls.join(" "), "tap 0 launch stop launch stop clear launch");
+    assert_eq!(outcome.calls.join(" "), "tap 0 launch stop launch stop launch clear launch");
     assert!(outcome.written.contains("so that was cleared"));
 }
 

@@ -91,14 +91,12 @@ fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
     );
     let expected = [
         r#""android.database.CursorIndexOutOfBoundsException" "needs-real-device" "it follows a gap: the com.android.calendar provider holds nothing at first""#,
+        r#""java.lang.NullPointerException" "needs-real-device" "it follows a gap: RecognizerIntent.getVoiceDetailsIntent has nothing to give here""#,
+        r#""java.lang.UnsupportedOperationException" "needs-real-device" "it follows a gap: a system service is missing""#,
         r#""java.lang.NullPointerException" "new" null"#,
     ];
     assert_eq!(std::collections::BTreeSet::from_iter(verdicts), expected.map(str::to_owned).into());
-    let (gaps, events) = (run.summary()["device_gaps"].to_string(), run.read("events.jsonl"));
-    assert!(
-        gaps.contains("getVoiceDetailsIntent has nothing to give") && gaps.contains("a system service is missing"),
-        "{gaps}"
-    );
+    let events = run.read("events.jsonl");
     assert!(["Bakery", "EVENING", "picked a picture 320 wide"].iter().all(|shown| events.contains(shown)));
     assert!(std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("launcher: \"droidagent.checks.World\""));
     Run::of(CHECKS, "--launcher .World --deny Scan").assert_exit(0);

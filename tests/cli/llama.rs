@@ -44,7 +44,7 @@ fn a_real_server_plays_every_role_with_no_unusable_reply() {
     let Some(embeddings) = optional("MINILM_DIR", "target/models/all-MiniLM-L6-v2", "a real model") else { return };
     let model = format!("--model smollm2 --base-url {}/v1 --embedding-dir {}", llama.url, embeddings.display());
     let run =
-        Run::of(SAMPLE, &format!("{model} --strategy model --max-task-actions 2 --max-actions 7 --temperature 0.6"));
+        Run::of(SAMPLE, &format!("{model} --strategy model --max-task-actions 3 --max-actions 10 --temperature 0.6"));
     let summary = run.summary();
     println!("{:#}", summary["model"]);
     assert!(matches!(run.code, Some(0 | 1)) && summary["notices"] == json!([]), "{}", run.stderr);

@@ -36,7 +36,7 @@ fn hostile_run(summary_page: &Path) -> Run {
             },
         )
     });
-    let options = server.options("--goal <b>Write</b> --min-screens 99 --max-actions 70 --proof-time 5m");
+    let options = server.options("--goal <b>Write</b> --min-screens 99 --max-actions 200 --proof-time 5m");
     Run::with(SAMPLE, &options, |command| _ = command.env("GITHUB_STEP_SUMMARY", summary_page))
 }
 
@@ -127,7 +127,7 @@ fn check_with_uiautomator2(run: &Run) {
     let tests = exported(run, |name| name.starts_with("test_"));
     let pytest = |log: &str| {
         let mut pytest = Command::new("target/venv/bin/pytest");
-        pytest.env("PYTHONPATH", "tests/readers").env("PYTHONDONTWRITEBYTECODE", "1").env("CRASH_LOG", log);
+        pytest.env("PYTHONPATH", "tests/readers").env("PYTHONDONTWRITEBYTECODE", "1").env("CRASH_LOG", log).env("password", "x");
         run_tool(pytest.args(["-s", "-p", "recording_device", "-p", "no:cacheprovider"]).args(&tests))
     };
     let (has_passed, said) = pytest("");

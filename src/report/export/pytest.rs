@@ -16,7 +16,7 @@ pub fn test(flow: &Flow) -> String {
     lines.extend([HELPERS.to_owned(), String::new(), format!("def test_{}() -> None:", flow.name)]);
     let launcher = flow.launcher.map_or("None".to_owned(), quoted);
     lines.push(format!(
-        "    with App({}, {launcher}, clear_data={}) as app:",
+        "    with App.launch({}, {launcher}, clear_data={}) as app:",
         quoted(flow.package),
         if flow.keeps_data { "False" } else { "True" }
     ));

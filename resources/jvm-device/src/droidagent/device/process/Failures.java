@@ -13,6 +13,7 @@ import java.security.NoSuchAlgorithmException;
 import java.security.NoSuchProviderException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,6 +43,7 @@ final class Failures {
     if (gap != null) {
       Gaps.fatal(gap + ": " + root, failure);
     } else {
+      suspicion(root).ifPresent(Gaps::note);
       String header = "FATAL EXCEPTION: " + thread.getName() + "\nProcess: " + packageName + ", PID: " + Process.myPid();
       Logcat.write(Log.ERROR, "AndroidRuntime", header + "\n" + Traces.format(failure));
     }
@@ -69,15 +71,6 @@ final class Failures {
     if (nullSource.find() && StandIns.includes(nullSource.group(1))) {
       return "a stand-in for Android gave nothing";
     }
-    if (root instanceof NullPointerException failure && SystemNulls.behind(failure) != null) {
-      return SystemNulls.behind(failure) + " has nothing to give here";
-    }
-    if ((root instanceof NullPointerException || root instanceof UnsupportedOperationException) && isThrownBySystemClient(root)) {
-      return "a system service is missing";
-    }
-    if (root.getClass().getName().startsWith("java.") && !Modifier.isPublic(root.getClass().getModifiers())) {
-      return "the JDK refused what Android's own library may allow";
-    }
     if (root instanceof OutOfMemoryError) {
       return "the device ran out of memory";
     }
@@ -85,6 +78,20 @@ final class Failures {
       return "the network could not be reached";
     }
     return isThrownByDevice(root) ? "the device's stand-in for Android failed" : null;
+  }
+
+  /** A gap that may be behind the exception. It is still logged as a crash, for a phone to confirm. */
+  private static Optional<String> suspicion(Throwable root) {
+    // A result's data may be null on any device.
+    boolean isInResult = Arrays.stream(root.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("deliverResults"));
+    if (root instanceof NullPointerException failure && !isInResult && SystemNulls.behind(failure) != null) {
+      return Optional.of(SystemNulls.behind(failure) + " has nothing to give here");
+    }
+    if ((root instanceof NullPointerException || root instanceof UnsupportedOperationException) && isThrownBySystemClient(root)) {
+      return Optional.of("a system service is missing");
+    }
+    boolean isJdkOnly = root.getClass().getName().startsWith("java.") && !Modifier.isPublic(root.getClass().getModifiers());
+    return isJdkOnly ? Optional.of("the JDK refuses some things that Android's own library allows") : Optional.empty();
   }
 
   /** By the framework's side of a service, and not by the app's code that it calls back. */

@@ -91,9 +91,9 @@ final class OtherApps {
     activity.nonLocalizedLabel = label;
     activity.exported = true;
     activity.applicationInfo = info.applicationInfo;
-    info.activities = new ActivityInfo[] {activity};
     ShadowPackageManager packages = Shadow.extract(context.getPackageManager());
     packages.installPackage(info);
+    packages.addOrUpdateActivity(activity);
     IntentFilter icon = new IntentFilter(Intent.ACTION_MAIN);
     icon.addCategory(Intent.CATEGORY_LAUNCHER);
     for (IntentFilter each : List.of(icon, filter)) {
