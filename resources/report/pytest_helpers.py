@@ -40,6 +40,13 @@ class App:
     def restart(self) -> None:
         self.device.app_start(self.package, self.activity, wait=True, stop=True)
 
+    def leave_and_return(self) -> None:
+        self.device.press("home")
+        self.device.app_start(self.package, self.activity, wait=True)
+
+    def open(self, intent: list[str]) -> None:
+        self.device.shell(["am", "start", "-S", "-W", *intent])
+
     def rotate(self) -> None:
         self.is_turned = not self.is_turned
         self.device.orientation = "left" if self.is_turned else "natural"

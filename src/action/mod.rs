@@ -10,6 +10,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::apk::Entrance;
 use crate::screen::{Ability, Direction, Locator, Rect, Screen};
 
 /// Half the side of the square that marks a tap, in thousandths of the screen.
@@ -46,6 +47,10 @@ pub enum Action {
     },
     /// Stops the app and launches it again, with its data.
     Restart,
+    /// Goes to the home screen, and back to the app.
+    Background,
+    /// Stops the app and opens it as another app would.
+    Open(Entrance),
 }
 
 impl Action {
@@ -56,7 +61,8 @@ impl Action {
             Self::LongTouch { target } => Some((target, Ability::LongTouch)),
             Self::SetText { target, .. } => Some((target, Ability::SetText)),
             Self::Scroll { target, .. } => Some((target, Ability::Scroll)),
-            Self::Tap { .. } | Self::Back | Self::Enter | Self::Rotate | Self::Wait { .. } | Self::Restart => None,
+            Self::Tap { .. } | Self::Back | Self::Enter | Self::Rotate | Self::Wait { .. } => None,
+            Self::Restart | Self::Background | Self::Open(_) => None,
         }
     }
 
@@ -102,6 +108,11 @@ impl fmt::Display for Action {
             Self::Rotate => f.write_str("rotate the screen"),
             Self::Wait { millis } => write!(f, "wait {} s", *millis as f64 / 1000.0),
             Self::Restart => f.write_str("restart the app"),
+            Self::Background => f.write_str("leave the app and come back"),
+            Self::Open(Entrance { uri: Some(uri), .. }) => {
+                write!(f, "open the link {}", crate::text::one_line(uri, 100))
+            }
+            Self::Open(entrance) => write!(f, "open {} from outside", crate::text::simple_name(&entrance.activity)),
         }
     }
 }

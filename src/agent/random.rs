@@ -4,13 +4,12 @@ use super::mind::{Choice, Desk, Mind, Move, Plan, Purpose, Reflection, Situation
 use super::rules::action_for;
 use crate::action::Action;
 use crate::events::Outcome;
-use crate::map::Kind;
 use crate::model::ModelError;
 use crate::persona::Persona;
 
 const ACTIONS_A_TASK: usize = 50;
-/// As Monkey does, it turns the screen only now and then.
-const ROTATION_ODDS: u32 = 10;
+/// As Monkey does, it turns the screen or leaves the app only now and then.
+const SHAKE_ODDS: u32 = 10;
 
 pub struct RandomMind {
     rng: fastrand::Rng,
@@ -23,9 +22,9 @@ impl RandomMind {
     }
 
     fn pick(&mut self, situation: &Situation) -> Choice {
-        let may_rotate = self.rng.u32(..ROTATION_ODDS) == 0;
+        let may_shake = self.rng.u32(..SHAKE_ODDS) == 0;
         let controls: Vec<_> =
-            situation.place.controls.iter().filter(|control| may_rotate || control.kind != Kind::Rotate).collect();
+            situation.place.controls.iter().filter(|control| may_shake || !control.kind.is_a_shake()).collect();
         let action =
             self.rng.choice(controls).map(|control| action_for(control, &situation.place.screen, &self.persona));
         Choice::new(action.unwrap_or(Action::Back), "Chosen by chance.")

@@ -9,6 +9,7 @@ use super::mind::{Desk, Mind, Note, Plan, Situation};
 use super::model::{Briefing, ModelMind};
 use super::random::RandomMind;
 use super::rules::RulesMind;
+use crate::apk::Entrance;
 use crate::events::Author;
 use crate::model::{Client, ModelError};
 use crate::persona::Persona;
@@ -59,13 +60,13 @@ impl Minds {
     pub fn new(
         strategy: Strategy,
         seed: u64,
-        persona: &Persona,
+        (persona, entrances): (&Persona, Vec<Entrance>),
         method: Method,
         model: Option<(Client, Briefing)>,
     ) -> Self {
         let local: Box<dyn Mind> = match strategy {
             Strategy::Random => Box::new(RandomMind::new(seed, persona.clone())),
-            _ => Box::new(RulesMind::new(seed, persona.clone())),
+            _ => Box::new(RulesMind::new(seed, persona.clone(), entrances)),
         };
         Self {
             local,

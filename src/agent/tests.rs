@@ -9,7 +9,7 @@ type Page = (&'static str, String);
 
 /// Explores until the agent stops. `app` gives the page after each action, and first with none.
 fn explore(mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
-    let minds = Minds::new(Strategy::Rules, 1, &Persona::load("jade").unwrap(), Method::default(), None);
+    let minds = Minds::new(Strategy::Rules, 1, (&Persona::load("jade").unwrap(), Vec::new()), Method::default(), None);
     let mut agent = Agent::new(minds, Memory::transient());
     let (mut page, mut actions) = (app(None), Vec::new());
     while let Decision::Do(choice) = agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done, &|_| None).unwrap() {
@@ -67,6 +67,30 @@ fn a_form_is_filled_before_its_button_and_deleting_comes_last() {
     ];
     assert_eq!(actions[..3], expected);
     assert!(position(&actions, "touch button \"Delete\"") > position(&actions, "press Back"));
+}
+
+#[test]
+fn a_form_gets_awkward_values_after_proper_ones_and_a_sign_in_never_does() {
+    let sent = |more: &str| {
+        let (mut fields, mut sent) = ([String::new(), String::new()], Vec::new());
+        explore(|action| {
+            if let Some(Action::SetText { target, text }) = action.filter(|action| !action.types_password()) {
+                fields[usize::from(target.name == "Count")] = text.replace('\'', "");
+            }
+            sent.extend(
+                (touched(action) == "Save")
+                    .then(|| fields.clone().map(|text| text.chars().take(4).collect::<String>()).join("|")),
+            );
+            let [title, count] = &fields;
+            (
+                "Form",
+                format!("EditText '{title}' hint=Title\nEditText '{count}' hint=Count type=2\nButton 'Save'{more}"),
+            )
+        });
+        sent
+    };
+    assert_eq!(sent("")[..5], ["Gard|12", "|", "A lo|9999", "🍵 ON|0", "-1|0"]);
+    assert!(sent("\nEditText #secret password").iter().all(|values| values == "Gard|12"));
 }
 
 #[test]

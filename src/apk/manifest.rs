@@ -85,6 +85,7 @@ impl Reader<'_> {
         let actions = actions.filter_map(|action| self.value(action, "name")).filter(|name| !name.ends_with(".MAIN"));
         let actions: std::collections::BTreeSet<_> = actions.collect();
         Some(Activity {
+            entrances: super::entrances::of(&class("name")?, element, &|element, name| self.value(element, name)),
             name: class("name")?,
             alias_of: class("targetActivity"),
             enabled: self.value(element, "enabled").is_none_or(|enabled| enabled != "false"),

@@ -2,7 +2,11 @@
 
 mod archive;
 mod coverage;
+mod entrances;
 mod manifest;
+mod needs;
+
+pub use entrances::Entrance;
 
 pub use archive::ApkError;
 pub use coverage::Excluded;
@@ -35,6 +39,7 @@ pub struct Activity {
     pub is_entry: bool,
     /// Those of its intent filters, but for MAIN.
     pub actions: Vec<String>,
+    entrances: Vec<Entrance>,
 }
 
 impl App {

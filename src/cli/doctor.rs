@@ -20,6 +20,9 @@ const PROBE_TOKENS: u64 = 1000;
 
 #[derive(Args)]
 pub struct DoctorArgs {
+    /// Also say what in this app will need a network or a real device
+    #[arg(long, value_name = "FILE")]
+    apk: Option<std::path::PathBuf>,
     #[command(flatten, next_help_heading = "Model")]
     model: ModelArgs,
     #[command(flatten, next_help_heading = "Device")]
@@ -44,10 +47,32 @@ impl Report {
         };
         print(&format!("{mark} {name:<12} {text}"));
     }
+
+    fn needs(&mut self, app: &App, uses_jvm: bool) {
+        let needs = app.needs();
+        let runs = needs.engine.map_or(Ok(format!("{}, with no engine in native code", app.package)), |engine| {
+            Err(failed(format!(
+                "it is made with {engine}, which the JVM device cannot run; use a phone or an emulator"
+            )))
+        });
+        self.row("app", uses_jvm, runs);
+        let network = "it asks for the network, which the JVM device gives only with --app-network";
+        self.row(
+            "app network",
+            false,
+            if needs.network { Err(failed(network)) } else { Ok("it asks for none".into()) },
+        );
+        let hardware = match &needs.real_device[..] {
+            [] => Ok("it asks for nothing that only a real device has".into()),
+            needed => Err(failed(format!("its use of these needs a real device: {}", needed.join(", ")))),
+        };
+        self.row("app hardware", false, hardware);
+    }
 }
 
 pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
-    let DoctorArgs { model, device } = arguments;
+    let DoctorArgs { apk, model, device } = arguments;
+    let app = apk.as_deref().map(App::open).transpose().map_err(super::bad_input)?;
     print(&format!("droidagent {} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH));
     let mut report = Report::default();
     if device.device != "jvm" {
@@ -64,6 +89,9 @@ pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
         jvm::describe_confinement(&device.jvm_options(), &interrupt).map_err(Failure::from),
     );
     report.row("model", model.is_configured(), model_server(model, &interrupt));
+    if let Some(app) = app {
+        report.needs(&app, uses_jvm);
+    }
     let tested = attached.and_then(|adb| {
         let folder = tempfile::tempdir().map_err(failed)?;
         let apk = folder.path().join("notes.apk");

@@ -82,8 +82,15 @@ pub fn replay(arguments: &ReplayArgs) -> Result<Verdict, Failure> {
 /// Returns the activity that the script starts from.
 fn check<'a>(script: &Script, subject: &'a Subject, launcher_was_given: bool) -> Result<&'a str, String> {
     for step in &script.steps {
-        if let Action::SetText { text, .. } = &step.action {
-            subject.secrets.check(text)?;
+        match &step.action {
+            Action::SetText { text, .. } => subject.secrets.check(text)?,
+            Action::Open(entrance) if subject.app.find_enabled(&entrance.activity) != Some(&entrance.activity) => {
+                return Err(format!(
+                    "the app has no activity {}; write its name in full",
+                    printable(&entrance.activity)
+                ));
+            }
+            _ => {}
         }
     }
     let package = &subject.app.package;

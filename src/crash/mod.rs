@@ -80,6 +80,12 @@ impl Finding {
 }
 
 impl Crash {
+    /// How long after its last step it may take to show, if that is long. A frozen app is reported after five seconds
+    /// of unanswered input, and some more to gather its trace.
+    pub fn delay(&self) -> Option<std::time::Duration> {
+        (self.kind == Kind::Anr).then_some(std::time::Duration::from_secs(15))
+    }
+
     /// What was thrown, and where, in one line.
     pub fn headline(&self) -> String {
         let what = self.root_cause.as_ref().or(self.exception.as_ref());

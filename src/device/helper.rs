@@ -104,6 +104,7 @@ impl Link {
             Gesture::SetText { node, text } => (json!({"op": "set_text", "text": text}), *node),
             Gesture::Back => (json!({"op": "back"}), None),
             Gesture::Enter => (json!({"op": "enter"}), None),
+            Gesture::Home => (json!({"op": "home"}), None),
             Gesture::Rotate => (json!({"op": "rotate"}), None),
             Gesture::Wait { millis } => (json!({"op": "wait", "millis": millis}), None),
         };

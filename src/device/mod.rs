@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::adb::{AdbDevice, AdbOptions};
 use self::jvm::{JvmDevice, JvmOptions};
-use crate::apk::App;
+use crate::apk::{App, Entrance};
 use crate::interrupt::Interrupt;
 use crate::screen::{Direction, Point, Tree};
 
@@ -78,6 +78,10 @@ pub trait Device {
     fn info(&self) -> DeviceInfo;
     /// As a tap on the app's icon: starts the app, or brings it back to the front.
     fn launch(&mut self) -> Result<(), DeviceError>;
+    /// As another app would. An activity that will not be opened is `Declined`.
+    fn open(&mut self, _: &Entrance) -> Result<(), DeviceError> {
+        Err(DeviceError::Declined("this device opens only the launcher".into()))
+    }
     /// Leaves the screen upright.
     fn stop(&mut self) -> Result<(), DeviceError>;
     fn clear_data(&mut self) -> Result<(), DeviceError>;
@@ -128,6 +132,7 @@ pub enum Gesture {
     SetText { node: Option<i32>, text: String },
     Back,
     Enter,
+    Home,
     Rotate,
     Wait { millis: u64 },
 }

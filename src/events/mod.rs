@@ -53,6 +53,10 @@ pub enum Event {
     ActivityReached {
         name: String,
     },
+    /// Seen after the app was opened from outside, which is not coverage.
+    ActivityLaunched {
+        name: String,
+    },
     /// One of `--must-reach`.
     TextReached {
         text: String,

@@ -20,6 +20,7 @@ pub struct RunState {
     pub screens: BTreeMap<String, ScreenRecord>,
     /// Only counted activities, in the order reached.
     pub reached: Vec<String>,
+    seen_from_outside: Vec<String>,
     pub texts_reached: BTreeSet<String>,
     /// A point for each new screen and activity.
     pub progress: Vec<Progress>,
@@ -63,6 +64,7 @@ impl RunState {
                 self.reached.push(name);
                 self.note_progress();
             }
+            Event::ActivityLaunched { name } => self.seen_from_outside.push(name),
             Event::TextReached { text } => _ = self.texts_reached.insert(text),
             Event::ScreenFound { screen, activity, screenshot } => self.add_screen(screen, activity, screenshot),
             Event::TaskStarted { goal, end_condition, by, is_goal } => {
@@ -119,6 +121,14 @@ impl RunState {
             0 => 100.0,
             counted => self.reached.len() as f64 * 100.0 / counted as f64,
         }
+    }
+
+    /// The counted activities that only an intent from outside led to.
+    pub fn launched(&self) -> Vec<&String> {
+        self.seen_from_outside
+            .iter()
+            .filter(|name| self.start.counted.contains(name) && !self.reached.contains(name))
+            .collect()
     }
 
     /// With so few activities, their coverage says little.

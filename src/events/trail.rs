@@ -62,9 +62,10 @@ impl Trail {
     pub(super) fn note_launch(&mut self, fresh: bool) {
         let died = std::mem::take(&mut self.app_has_died);
         if let Some(last) = self.moves.last_mut() {
-            last.ended_in_launch = true;
-            // The way to a later point must not stop at this crash.
-            if died {
+            let was_launched =
+                std::mem::replace(&mut last.ended_in_launch, true) && matches!(last.step.action, Action::Open(_));
+            // The way to a later point must not stop at this crash, or at an activity that opened no window.
+            if died || was_launched {
                 (last.step.action, last.step.area) = (Action::Restart, None);
             }
         }

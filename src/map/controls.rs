@@ -34,6 +34,7 @@ pub enum Kind {
     Scroll(Direction),
     Back,
     Rotate,
+    Background,
 }
 
 #[derive(Debug, Clone)]
@@ -58,6 +59,11 @@ pub struct Control {
 }
 
 impl Kind {
+    /// It is done to test the app's life cycle, and leads nowhere.
+    pub fn is_a_shake(self) -> bool {
+        matches!(self, Self::Rotate | Self::Background)
+    }
+
     pub fn verb(self) -> &'static str {
         match self {
             Self::Touch => "touch",
@@ -67,6 +73,7 @@ impl Kind {
             Self::Scroll(_) => "scroll",
             Self::Back => "press Back in",
             Self::Rotate => "rotate",
+            Self::Background => "leave and come back to",
         }
     }
 
@@ -79,7 +86,8 @@ impl Kind {
             Action::Enter => Self::Submit,
             Action::Back => Self::Back,
             Action::Rotate => Self::Rotate,
-            Action::Tap { .. } | Action::Wait { .. } | Action::Restart => return None,
+            Action::Background => Self::Background,
+            Action::Open(_) | Action::Tap { .. } | Action::Wait { .. } | Action::Restart => return None,
         })
     }
 }
@@ -120,7 +128,7 @@ pub fn of(screen: &Screen) -> (u64, Vec<Control>) {
     let keys: BTreeSet<_> =
         controls.iter().map(|control| control.key.to_be_bytes()).chain([screen.id.0.to_be_bytes()]).collect();
     let view = stable_hash(keys);
-    controls.extend([Kind::Back, Kind::Rotate].map(|kind| Control {
+    controls.extend([Kind::Back, Kind::Rotate, Kind::Background].map(|kind| Control {
         kind,
         label: format!("{} {}", kind.verb(), simple_name(activity)),
         widget: None,
@@ -134,7 +142,7 @@ pub fn of(screen: &Screen) -> (u64, Vec<Control>) {
     }));
     for control in &mut controls {
         // Where these lead depends on what the screen shows, and not just on its structure.
-        if matches!(control.kind, Kind::Scroll(_) | Kind::Back | Kind::Rotate) {
+        if matches!(control.kind, Kind::Scroll(_) | Kind::Back | Kind::Rotate | Kind::Background) {
             control.key = stable_hash([view.to_be_bytes(), control.kin.to_be_bytes()]);
         }
     }

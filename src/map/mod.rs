@@ -35,6 +35,10 @@ pub struct Map {
     activity_visits: BTreeMap<String, u32>,
     pub round: u32,
     screens_before_round: usize,
+    /// The app has been opened from outside, which is the last thing that a run does.
+    pub has_left_interface: bool,
+    /// Where that last led.
+    opened_at: Option<ViewId>,
     pub actions: u64,
     pub actions_since_discovery: u32,
     /// These two are by a control's key.
@@ -132,6 +136,9 @@ impl Map {
     /// Returns what is worth remembering for the next run.
     pub fn record(&mut self, before: &Place, action: &Action, effect: &Effect, after: &Place) -> Option<Exit> {
         self.actions += 1;
+        if let Action::Open(_) = action {
+            (self.has_left_interface, self.opened_at) = (true, (*effect == Effect::Done).then_some(after.view));
+        }
         let novelty = if *effect == Effect::Done { after.novelty } else { Novelty::Nothing };
         self.actions_since_discovery = if novelty == Novelty::NewScreen { 0 } else { self.actions_since_discovery + 1 };
         self.lists.record(before, action, after, novelty == Novelty::NewScreen);
@@ -164,7 +171,7 @@ impl Map {
     /// Makes everything untried again, since the app's data has changed on the way. Refuses if the
     /// round that is ending found no screen.
     pub fn start_new_round(&mut self) -> bool {
-        if self.screens.len() == self.screens_before_round {
+        if self.is_last_round() || self.has_left_interface {
             return false;
         }
         self.screens_before_round = self.screens.len();
@@ -174,6 +181,10 @@ impl Map {
             *record = Record { leads_to: record.leads_to, ..Record::default() };
         }
         true
+    }
+
+    pub fn is_last_round(&self) -> bool {
+        self.screens.len() == self.screens_before_round
     }
 
     pub fn record_of(&self, id: u64) -> Record {
@@ -197,7 +208,7 @@ impl Map {
         let widgets = || controls.iter().filter(|control| control.widget.is_some());
         let kept = widgets().filter(|control| before.controls.iter().any(|old| old.kin == control.kin)).count();
         match action {
-            Action::Back => None,
+            Action::Back | Action::Open(_) => None,
             Action::Touch { .. } | Action::LongTouch { .. } if kept * 2 <= widgets().count() => Some(before.view),
             _ => self.views[before.view].came_from,
         }

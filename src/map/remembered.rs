@@ -65,7 +65,7 @@ impl Map {
         let after = after.unwrap_or(before);
         let is_news = self.exits_told.get(&control.key).is_none_or(|&told| novelty > told);
         let is_repeatable = match control.kind {
-            Kind::Rotate => false,
+            kind if kind.is_a_shake() => false,
             // Where Back leads depends on the way there, unless leaving saved something.
             Kind::Back => novelty > Novelty::Nothing,
             _ => after.view != before.view,

@@ -16,6 +16,8 @@ pub enum Step {
     /// The control with this key, in the view where the route starts.
     Use(u64),
     Restart,
+    /// The way in from outside that was last used.
+    Reopen,
 }
 
 pub struct Route<'a> {
@@ -28,6 +30,7 @@ impl Map {
     pub fn route(&self, from: ViewId, mut price: impl FnMut(&Control) -> Option<u32>) -> Option<Route<'_>> {
         let mut queue = BinaryHeap::from([Reverse((0, from, None))]);
         queue.extend(self.home.map(|home| Reverse((RESTART_COST, home, Some(Step::Restart)))));
+        queue.extend(self.opened_at.map(|view| Reverse((RESTART_COST, view, Some(Step::Reopen)))));
         let mut settled = BTreeSet::new();
         let mut best: Option<(u32, Route)> = None;
         while let Some(Reverse((distance, view, first_step))) = queue.pop() {
@@ -55,7 +58,7 @@ impl Map {
     /// Where the control is expected to lead, and what that is worth in actions.
     fn edge(&self, view: ViewId, control: &Control) -> Option<(ViewId, u32)> {
         let record = self.record_of(control.key);
-        if record.withdrawn || control.kind == Kind::Rotate {
+        if record.withdrawn || control.kind.is_a_shake() {
             return None;
         }
         let caution = if control.is_destructive { DESTRUCTIVE_COST } else { 0 };

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use base64::Engine;
 use serde_json::{Value, json};
 
 use super::chat::{Chat, Ending, Reply, Request, text_of};
+use super::question::{
+    BYTES_A_TOKEN, Question, data_url, estimate, file_name, shorten_longest_list, text_bytes, user_message,
+};
 use super::server::Transport;
 use super::{ModelError, Prompts, Role, SavedReplies, Server, Template, reply};
 use crate::interrupt::Interrupt;
@@ -16,11 +18,8 @@ const TRIES: usize = 3;
 const REPLY_TOKENS: u64 = 2048;
 /// For a model whose reasoning used up the first allowance.
 const ROOMY_REPLY_TOKENS: u64 = 8192;
-/// On the low side, so that estimates of tokens are on the high side.
-const BYTES_A_TOKEN: u64 = 3;
 /// No tokenizer packs this much of a prompt into a token, so a count this low means that some was dropped.
 const BYTES_A_TOKEN_IF_CUT: u64 = 7;
-const TOKENS_A_PICTURE: u64 = 400;
 /// One stray refusal must not starve every later prompt.
 const SMALLEST_CONTEXT: u64 = 1500;
 
@@ -41,15 +40,6 @@ pub struct ModelOptions {
 pub enum Source {
     Server(Server),
     Saved(SavedReplies),
-}
-
-pub struct Question {
-    pub template: Template,
-    /// The template's variables. To fit the context, lists lose their first items, and `screen` its last.
-    pub facts: Value,
-    pub schema: Value,
-    /// JPEG files, oldest first.
-    pub pictures: Vec<Vec<u8>>,
 }
 
 /// One request and its reply.
@@ -278,44 +268,4 @@ impl Client {
         }
         Ok(())
     }
-}
-
-fn user_message(text: &str, picture_urls: Vec<String>) -> Value {
-    if picture_urls.is_empty() {
-        return json!({"role": "user", "content": text});
-    }
-    let pictures =
-        picture_urls.into_iter().map(|url| json!({"type": "image_url", "image_url": {"url": url, "detail": "low"}}));
-    json!({"role": "user", "content": std::iter::once(json!({"type": "text", "text": text})).chain(pictures).collect::<Vec<_>>()})
-}
-
-fn data_url(jpeg: &[u8]) -> String {
-    format!("data:image/jpeg;base64,{}", base64::engine::general_purpose::STANDARD.encode(jpeg))
-}
-
-fn file_name(jpeg: &[u8]) -> String {
-    format!("{}.jpg", crate::text::short_id(stable_hash([jpeg])))
-}
-
-fn text_bytes(messages: &[Value]) -> u64 {
-    messages.iter().map(|message| text_of(message).len() as u64).sum()
-}
-
-fn estimate(messages: &[Value], question: &Question) -> u64 {
-    text_bytes(messages) / BYTES_A_TOKEN + TOKENS_A_PICTURE * question.pictures.len() as u64
-}
-
-/// False if every list is down to one item.
-fn shorten_longest_list(facts: &mut Value) -> bool {
-    let all = facts.as_object_mut().into_iter().flatten();
-    let lists = all.filter_map(|(name, fact)| Some((name, fact.as_array_mut()?))).filter(|(_, list)| list.len() > 1);
-    let bytes = |list: &[Value]| list.iter().map(|item| item.to_string().len()).sum::<usize>();
-    let Some((name, list)) = lists.max_by_key(|(_, list)| bytes(list)) else { return false };
-    let excess = list.len().div_ceil(4);
-    if name == "screen" {
-        list.truncate(list.len() - excess);
-    } else {
-        list.drain(..excess);
-    }
-    true
 }

@@ -87,7 +87,8 @@ pub fn fetch(cache: &Path, interrupt: &Interrupt, say: &dyn Fn(&str)) -> Result<
 }
 
 fn download(url: &str, sha256: &str, folder: &Path, name: &str, interrupt: &Interrupt) -> Result<(), Trouble> {
-    let client = reqwest::blocking::Client::builder().timeout(HUB_PATIENCE).connect_timeout(HUB_PATIENCE / 6).build();
+    let patience = HUB_PATIENCE.min(interrupt.time_left());
+    let client = reqwest::blocking::Client::builder().timeout(patience).connect_timeout(patience / 6).build();
     let response = client.and_then(|client| client.get(url).send()?.error_for_status()).map_err(describe)?;
     fs::create_dir_all(folder)?;
     let (mut source, mut draft) = (response.take(MAX_FILE_BYTES), tempfile::NamedTempFile::new_in(folder)?);

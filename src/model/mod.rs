@@ -6,13 +6,15 @@ mod complaint;
 mod embedding;
 mod minilm;
 mod prompt;
+mod question;
 mod reply;
 mod saved;
 mod server;
 
-pub use client::{Client, Exchange, ModelOptions, Question, Remark, Source};
+pub use client::{Client, Exchange, ModelOptions, Remark, Source};
 pub use embedding::{Embedder, Embeddings};
 pub use prompt::{Prompts, Role, Template};
+pub use question::Question;
 pub use saved::SavedReplies;
 pub use server::Server;
 

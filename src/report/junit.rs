@@ -31,7 +31,10 @@ pub fn junit(state: &RunState, folder: &Path) -> io::Result<String> {
     let time = Duration::from_millis(state.elapsed_ms);
     let mut suite = TestSuite::new(printable(&state.start.package));
     suite.set_time(time).add_test_cases(cases);
-    Report::new("droidagent").set_time(time).add_test_suite(suite).to_string().map_err(io::Error::other)
+    let mut report = Report::new("droidagent");
+    let xml = report.set_time(time).add_test_suite(suite).to_string().map_err(io::Error::other)?;
+    // Jenkins's schema allows this count on a suite, and not on the root.
+    Ok(xml.replacen(&format!(" skipped=\"{}\"", report.skipped), "", 1))
 }
 
 fn exploring(state: &RunState) -> TestCase {
@@ -62,7 +65,7 @@ fn crash(record: &CrashRecord, state: &RunState, folder: &Path) -> TestCase {
     status.set_description(printable(&format!(
         "Launch the app ({}).\n{steps}\n{command}\n\n{}",
         record.replays(),
-        crash.trace
+        crash.trace.replace('\t', "    ")
     )));
     if let TestCaseStatus::NonSuccess { .. } = status {
         status.set_type(printable(crash.root_cause.as_deref().or(crash.exception.as_deref()).unwrap_or("crash")));

@@ -60,6 +60,9 @@ impl Live {
                 count(state.crashes.len(), "crash", "crashes"),
             )),
             Event::ActivityReached { name } => self.say(&format!("  reached {}", simple_name(name))),
+            Event::ActivityLaunched { name } if !state.reached.contains(name) => {
+                self.say(&format!("  opened  {} from outside", simple_name(name)));
+            }
             Event::TaskStarted { goal, by: crate::events::Author::Model, .. } => self.say(&format!("  task    {goal}")),
             Event::Crash { crash, .. } => {
                 if let Some(record) =

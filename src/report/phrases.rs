@@ -73,6 +73,9 @@ pub fn why_missed(state: &RunState, activity: &str) -> String {
     let mentions = |text: &str| text.contains(&format!("{activity}}}")) || text.contains(&format!("{activity}."));
     let gap = state.gaps.iter().find(|record| record.gap.trace.as_deref().is_some_and(mentions));
     match (state.start.obstacles.get(activity), gap) {
+        _ if state.launched().iter().any(|name| *name == activity) => {
+            "only an intent from outside led to it".to_owned()
+        }
         (Some(obstacle), _) => obstacle.clone(),
         (None, Some(record)) => format!("its code met a gap: {}", one_line(&record.gap.cause, 120)),
         _ if state.stopped_because() == NOTHING_LEFT => "no control that was tried led to it".to_owned(),

@@ -35,7 +35,7 @@ pub fn of(state: &RunState) -> Value {
         "activities": {
             "counted": start.counted,
             "reached": state.reached,
-            "launched": [],
+            "launched": state.launched(),
             "missed": missed.collect::<Vec<_>>(),
             "excluded": start.excluded,
         },

@@ -7,7 +7,7 @@ use super::player::{self, Data, Manner, Outcome};
 use super::proof::{PATIENCE, REPLAYS, SignIns};
 use super::{Recorder, RunError, Settings};
 use crate::apk::App;
-use crate::crash::{Kind, Mapping};
+use crate::crash::Mapping;
 use crate::device::Progress;
 use crate::events::{Event, Status};
 use crate::interrupt::Interrupt;
@@ -34,7 +34,7 @@ pub fn try_crashes(
     let mut device = target.start(&base.app, &base.launcher, interrupt, recorder.live())?;
     let stage = Stage { mapping: base.mapping.as_ref(), ..settings.stage() };
     for (record, steps) in cases {
-        let last_wait = (record.crash.kind == Kind::Anr).then_some(player::LAST_WAIT_FOR_ANR);
+        let last_wait = record.crash.delay();
         // The earlier build may lack a step, such as a new introduction, and still have the bug.
         let seeks = Some(record.crash.id.as_str());
         let manner = Manner {

@@ -8,6 +8,7 @@ use super::player::Data;
 use super::{Recorder, RunError};
 use crate::action::{Action, DenyRules};
 use crate::agent::Choice;
+use crate::apk::Entrance;
 use crate::crash::Mapping;
 use crate::device::{Device, DeviceError, DeviceKind, Gesture};
 use crate::events::Event;
@@ -35,7 +36,9 @@ pub struct Driver<'a> {
     pub recorder: &'a mut Recorder,
     pub(super) stage: Stage<'a>,
     pub(super) watch: Watch,
-    pub(super) activities_seen: BTreeSet<String>,
+    /// Each with whether it was seen after the app had been opened from outside.
+    pub(super) activities_seen: BTreeSet<(String, bool)>,
+    pub(super) came_from_outside: bool,
     pub(super) secret_toast_at: Option<Instant>,
 }
 
@@ -50,7 +53,7 @@ enum Front {
 impl<'a> Driver<'a> {
     pub fn new(device: &'a mut dyn Device, recorder: &'a mut Recorder, stage: Stage<'a>) -> Self {
         let (watch, activities_seen, secret_toast_at) = Default::default();
-        Self { device, recorder, stage, watch, activities_seen, secret_toast_at }
+        Self { device, recorder, stage, came_from_outside: false, watch, activities_seen, secret_toast_at }
     }
 
     /// The first launch.
@@ -75,11 +78,11 @@ impl<'a> Driver<'a> {
 
     /// As `act`, but an app that dies is launched again.
     pub fn perform(&mut self, choice: Choice, screen: &Screen) -> Result<(Screen, Effect), RunError> {
-        let is_restart = choice.action == Action::Restart;
-        match self.act(choice, screen)? {
-            Some(after) => Ok(after),
-            None => Ok((self.recover()?, if is_restart { Effect::Done } else { Effect::Crashed })),
+        if let Some(after) = self.act(choice, screen)? {
+            return Ok(after);
         }
+        let effect = if self.watch.death.is_some() { Effect::Crashed } else { Effect::LeftApp };
+        Ok((self.recover()?, effect))
     }
 
     /// None if the app has died, or no longer starts.
@@ -96,9 +99,19 @@ impl<'a> Driver<'a> {
         if !matches!(action, Action::Wait { .. }) {
             self.watch.gaps.begin_step();
         }
-        if action == Action::Restart {
-            self.on_device(|device| device.stop())?;
-            return Ok(self.launch(false)?.map(|screen| (screen, Effect::Done)));
+        match &action {
+            Action::Restart | Action::Open(_) => {
+                self.on_device(|device| device.stop())?;
+                let entrance = if let Action::Open(entrance) = &action { Some(entrance) } else { None };
+                self.came_from_outside = entrance.is_some();
+                return Ok(self.start(entrance, false)?.map(|screen| (screen, Effect::Done)));
+            }
+            Action::Background => {
+                self.on_device(|device| device.perform(&Gesture::Home))?;
+                let screen = if self.watch.death.is_none() { self.launch(false)? } else { None };
+                return Ok(screen.map(|screen| (screen, Effect::Done)));
+            }
+            _ => {}
         }
         let refusal = self.attempt(&action, screen)?;
         if let Some(why) = refusal.clone() {
@@ -158,12 +171,13 @@ impl<'a> Driver<'a> {
             Action::Enter => Gesture::Enter,
             Action::Rotate => Gesture::Rotate,
             Action::Wait { millis } => Gesture::Wait { millis: *millis },
-            Action::Restart => return None,
+            Action::Restart | Action::Background | Action::Open(_) => return None,
         })
     }
 
     /// With its data.
     pub fn restart(&mut self) -> Result<Screen, RunError> {
+        self.came_from_outside = false;
         for _ in 0..LAUNCH_TRIES {
             // On a phone, an app can outlive its ANR or its Dart error.
             if self.watch.death.is_none() || !self.is_stand_in() {
@@ -188,11 +202,19 @@ impl<'a> Driver<'a> {
     }
 
     fn launch(&mut self, fresh: bool) -> Result<Option<Screen>, RunError> {
+        self.start(None, fresh)
+    }
+
+    /// From the app's icon, unless another way in is given.
+    fn start(&mut self, entrance: Option<&Entrance>, fresh: bool) -> Result<Option<Screen>, RunError> {
         if self.watch.death.take().is_some() || fresh {
             self.watch.gaps = Default::default();
         }
         self.recorder.emit(Event::AppLaunched { fresh })?;
-        self.on_device(|device| device.launch())?;
+        self.on_device(|device| match entrance {
+            Some(entrance) => device.open(entrance),
+            None => device.launch(),
+        })?;
         let mut waits = LAUNCH_WAITS_MILLIS.into_iter();
         while self.watch.death.is_none() {
             if let Front::App(screen) = self.look()? {

@@ -27,9 +27,13 @@ pub fn explore(
     let Settings { app, persona, secrets, .. } = settings;
     let briefing =
         Briefing { app: app.label.clone(), persona: secrets.redacted(&persona.describe()), activities: app.counted() };
+    let mut entrances = app.entrances();
+    entrances.retain(|entrance| settings.deny.against_activity(&entrance.activity).is_none());
     let model = client.map(|client| (client, briefing));
-    let mut agent =
-        Agent::new(Minds::new(settings.strategy, settings.seed, persona, settings.method.clone(), model), memory);
+    let mut agent = Agent::new(
+        Minds::new(settings.strategy, settings.seed, (persona, entrances), settings.method.clone(), model),
+        memory,
+    );
     let mut driver = Driver::new(device, recorder, settings.stage());
     let ending = take_turns(&mut agent, &mut driver, settings, deadline);
     agent.abandon_task("The run ended.");

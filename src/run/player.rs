@@ -16,8 +16,6 @@ const FIRST_WAIT: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// For a crash that follows the last step by a little.
 const LAST_WAIT: Duration = Duration::from_secs(3);
-/// A frozen app is reported only after five seconds of unanswered input, and some more to gather its trace.
-pub const LAST_WAIT_FOR_ANR: Duration = Duration::from_secs(15);
 const PICTURE_SIZE: u32 = 880;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,6 @@ use super::player::{self, Data, Manner, Outcome, Played};
 use super::shorten::{Trial, shorten};
 use super::{Recorder, RunError};
 use crate::action::Action;
-use crate::crash::Kind;
 use crate::device::{Device, Progress};
 use crate::events::{Event, Proof, Step};
 use crate::text::count;
@@ -95,7 +94,7 @@ impl<'a> Prover<'a> {
         Vec::from_iter(records.map(|record| Case {
             id: record.crash.id.clone(),
             headline: record.crash.headline(),
-            last_wait: (record.crash.kind == Kind::Anr).then_some(player::LAST_WAIT_FOR_ANR),
+            last_wait: record.crash.delay(),
             ways: state.trail.ways_to(&record.mark),
             likeliest: state.trail.way_since_launch(&record.mark),
             is_behind_login: sign_ins_in(&state.trail.first_way_to(&record.mark)) > 0,

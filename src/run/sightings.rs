@@ -29,7 +29,11 @@ impl Driver<'_> {
         for (package, name) in
             tree.opened.iter().chain(&tree.activity).filter_map(|component| Tree::split_component(component))
         {
-            if package == self.stage.package && self.activities_seen.insert(name.clone()) {
+            if package == self.stage.package && self.activities_seen.insert((name.clone(), self.came_from_outside)) {
+                if self.came_from_outside {
+                    self.recorder.emit(Event::ActivityLaunched { name })?;
+                    continue;
+                }
                 self.record_texts(|wanted| wanted == name || wanted.trim_start_matches('.') == simple_name(&name))?;
                 self.recorder.emit(Event::ActivityReached { name })?;
             }
@@ -62,7 +66,7 @@ impl Driver<'_> {
     fn record_texts(&mut self, is_there: impl Fn(&str) -> bool) -> Result<(), RunError> {
         let state = self.recorder.state();
         let awaited = state.start.gates.must_reach.iter().filter(|text| !state.texts_reached.contains(*text));
-        let found: Vec<_> = awaited.filter(|text| is_there(text)).cloned().collect();
+        let found: Vec<_> = awaited.filter(|text| !self.came_from_outside && is_there(text)).cloned().collect();
         Ok(found.into_iter().try_for_each(|text| self.recorder.emit(Event::TextReached { text }))?)
     }
 

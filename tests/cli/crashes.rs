@@ -131,3 +131,23 @@ fn third_party_crashes_come_out_at_three_steps_or_fewer() {
         );
     }
 }
+
+#[test]
+fn links_are_opened_last_and_counted_apart_and_leaving_the_app_shakes_out_a_crash() {
+    let options = "--launcher .Second --deny Home --proof-time 5m";
+    let (rack, _phone) = Rack::with_phone(35);
+    for run in [Run::of(CHECKS, options), rack.run(&format!("--device adb --apk {CHECKS} {options}"))] {
+        let activities = &run.assert_exit(1).summary()["activities"];
+        assert_eq!(activities["launched"], json!(["droidagent.checks.Linked"]));
+        assert!(
+            !activities["reached"].to_string().contains("Linked")
+                && run.read("events.jsonl").contains("opened by checks://link/a")
+        );
+        let linked = crashes(&run).into_iter().find(|crash| crash["message"] == "not made to come back").unwrap();
+        let script = run.read(linked["script"].as_str().unwrap());
+        assert!(
+            linked["reproduced"] == 3 && script.ends_with("uri: \"checks://link/a\"}\n  - background\n"),
+            "{script}"
+        );
+    }
+}

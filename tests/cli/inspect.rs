@@ -48,3 +48,25 @@ fn the_three_saved_formats_give_the_same_widget() {
         assert_eq!((&screen["widgets"], &screen["text"]), (&expected, &json!("[e1] checkbox \"Sync\" checked")));
     }
 }
+
+#[test]
+fn doctor_says_beforehand_what_an_app_will_need() {
+    let folder = tempfile::tempdir().unwrap();
+    let flutter = folder.path().join("flutter.apk");
+    std::fs::copy(CHECKS, &flutter).unwrap();
+    let mut archive =
+        zip::ZipWriter::new_append(std::fs::File::options().read(true).write(true).open(&flutter).unwrap()).unwrap();
+    archive.start_file("lib/arm64-v8a/libflutter.so", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.finish().unwrap();
+    let mut command = droidagent();
+    command.args(["doctor", "--device", "jvm", "--apk"]).arg(flutter);
+    let output = finish(command);
+    let said = text(&output.stdout);
+    assert_eq!(output.status.code(), Some(3), "{said}");
+    assert!(
+        ["made with Flutter", "only with --app-network", "native code (libflutter.so)"]
+            .iter()
+            .all(|need| said.contains(need)),
+        "{said}"
+    );
+}

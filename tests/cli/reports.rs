@@ -72,6 +72,7 @@ fn r3_r5_every_report_opens_in_its_reader_and_an_apps_text_stays_text() {
     let crashes = run.summary()["crashes"].as_array().unwrap().len();
     assert_eq!(xpath("count(/testsuites/testsuite/testcase[@classname][@time]/failure)"), (crashes + 1).to_string());
     assert_eq!(xpath("string(/testsuites/@failures)"), (crashes + 1).to_string());
+    assert_eq!((xpath("count(/testsuites/@skipped)"), xpath("count(//testsuite/@skipped)")), ("0".into(), "1".into()));
     assert_eq!(xpath("count(//testcase[@name='--goal <b>Write</b>'])"), "1");
 
     let before = run.read("report.html");
@@ -127,7 +128,11 @@ fn check_with_uiautomator2(run: &Run) {
     let tests = exported(run, |name| name.starts_with("test_"));
     let pytest = |log: &str| {
         let mut pytest = Command::new("target/venv/bin/pytest");
-        pytest.env("PYTHONPATH", "tests/readers").env("PYTHONDONTWRITEBYTECODE", "1").env("CRASH_LOG", log).env("password", "x");
+        pytest
+            .env("PYTHONPATH", "tests/readers")
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .env("CRASH_LOG", log)
+            .env("password", "x");
         run_tool(pytest.args(["-s", "-p", "recording_device", "-p", "no:cacheprovider"]).args(&tests))
     };
     let (has_passed, said) = pytest("");

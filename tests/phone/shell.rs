@@ -43,7 +43,11 @@ pub fn run(phone: &mut State, words: &[&str]) -> Said {
             match component.split_once('/').filter(|(package, _)| phone.has(package)) {
                 None => format!("Error type 3\nError: Activity class {{{component}}} does not exist."),
                 Some((_, activity)) => {
-                    phone.call(json!({"op": "launch", "activity": activity}));
+                    let mut request = json!({"op": "launch", "activity": activity});
+                    if let [.., "-a", action, "-d", uri, _, _] = *words {
+                        (request["action"], request["uri"]) = (action.into(), uri.into());
+                    }
+                    phone.call(request);
                     format!("Starting: Intent {{ cmp={component} }}\nStatus: ok\nActivity: {component}\nComplete")
                 }
             }

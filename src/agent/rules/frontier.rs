@@ -32,6 +32,7 @@ pub fn price(control: &Control, map: &Map, seed: u64) -> Option<u32> {
         Kind::LongTouch => (8, 3),
         Kind::Submit => (10, 3),
         Kind::Rotate => (16, 3),
+        Kind::Background => (18, 2),
     };
     let is_spent =
         kin.barren >= MAX_BARREN_KIN || family.barren >= patience || family.since_new_screen >= MAX_SINCE_NEW_SCREEN;

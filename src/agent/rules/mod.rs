@@ -1,12 +1,16 @@
 //! The rules mind: goes to the most promising untried control on the map, and tries it.
 
+mod awkward;
 mod fields;
 mod frontier;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+
+use self::awkward::{Awkward, Forms};
 
 use super::mind::{Choice, Desk, Mind, Move, Plan, Purpose, Reflection, Situation, Task, TaskStep};
 use crate::action::Action;
+use crate::apk::Entrance;
 use crate::events::Outcome;
 use crate::map::{Control, Effect, Kind, Step};
 use crate::model::ModelError;
@@ -17,6 +21,8 @@ use crate::screen::{Screen, State};
 const MAX_ACTIONS: usize = 40;
 /// A control that two tasks could not get to is left for the next round.
 const MAX_FAILURES: u32 = 2;
+/// In place of a control's key, for a task that only opens the app from outside.
+const OPENING: u64 = 0;
 
 pub struct RulesMind {
     seed: u64,
@@ -25,22 +31,57 @@ pub struct RulesMind {
     target: u64,
     /// By round and control.
     failures: BTreeMap<(u32, u64), u32>,
+    forms: Forms,
+    /// What the open task puts into its control's form, if not the persona's own facts.
+    awkward: Option<Awkward>,
+    entrances: VecDeque<Entrance>,
+    last_opening: Option<Action>,
 }
 
 impl RulesMind {
-    pub fn new(seed: u64, persona: Persona) -> Self {
-        Self { seed, persona, target: 0, failures: BTreeMap::new() }
+    pub fn new(seed: u64, persona: Persona, entrances: Vec<Entrance>) -> Self {
+        let (target, failures, forms, awkward, last_opening) = Default::default();
+        Self { seed, persona, target, failures, forms, awkward, entrances: entrances.into(), last_opening }
+    }
+
+    /// Once the interface has no more to give. A link is worth trying even if its activity has been seen.
+    fn open_from_outside(&mut self, situation: &Situation) -> Option<Plan> {
+        let is_new = |entrance: &Entrance| {
+            entrance.uri.is_some() || !situation.map.activity_visits().contains_key(&entrance.activity)
+        };
+        let action = Action::Open(std::iter::from_fn(|| self.entrances.pop_front()).find(is_new)?);
+        (self.target, self.last_opening) = (OPENING, Some(action.clone()));
+        Some(Plan {
+            goal: format!("Try: {action}"),
+            end_condition: "it has been tried".to_owned(),
+            purpose: Purpose::Own,
+            first: Choice::new(action, "Other apps can do this."),
+            max_actions: 1,
+        })
     }
 
     /// The step's own action, unless a field needs filling first.
-    fn take(&self, step: Step, situation: &Situation, done: &[TaskStep]) -> Option<Choice> {
-        let Step::Use(key) = step else {
-            return Some(Choice::new(Action::Restart, "The shortest way there is from the first screen."));
+    fn take(&mut self, step: Step, situation: &Situation, done: &[TaskStep]) -> Option<Choice> {
+        let key = match step {
+            Step::Use(key) => key,
+            Step::Restart => {
+                return Some(Choice::new(Action::Restart, "The shortest way there is from the first screen."));
+            }
+            Step::Reopen => return Some(Choice::new(self.last_opening.clone()?, "The way there is from outside.")),
         };
         let screen = &situation.place.screen;
         let control = situation.place.control(key)?;
-        if let Some(field) = field_to_fill(control, situation, done) {
-            return Some(Choice::new(action_for(field, screen, &self.persona), "The form comes before its buttons."));
+        let awkward = self.awkward.filter(|_| key == self.target);
+        if let Some(field) = field_to_fill(control, situation, done, awkward) {
+            let mut action = action_for(field, screen, &self.persona);
+            if let (Action::SetText { text, .. }, Some(awkward)) = (&mut action, awkward) {
+                *text = awkward.text_for(&screen.widgets[field.widget?]);
+            }
+            return Some(Choice::new(action, "The form comes before its buttons."));
+        }
+        let follows_typing = done.last().is_some_and(|step| matches!(step.action, Action::SetText { .. }));
+        if follows_typing && matches!(control.kind, Kind::Touch | Kind::Submit) {
+            self.forms.note_sent_by(control, screen);
         }
         let reason =
             if key == self.target { "It has not been tried." } else { "It is on the way to something untried." };
@@ -48,7 +89,7 @@ impl RulesMind {
     }
 
     fn tried<'a>(&self, task: &'a Task) -> Option<&'a TaskStep> {
-        task.steps.iter().find(|step| step.control == Some(self.target))
+        task.steps.iter().find(|step| step.control == Some(self.target) || self.target == OPENING)
     }
 }
 
@@ -61,12 +102,23 @@ impl Mind for RulesMind {
         let known = map
             .has_hearsay()
             .then(|| map.route(place.view, |control| (map.is_promising(control) && is_open(control)).then_some(0)));
-        let untried =
-            || map.route(place.view, |control| frontier::price(control, map, self.seed).filter(|_| is_open(control)));
-        let Some(route) = known.flatten().or_else(untried) else { return Ok(None) };
-        self.target = route.target.key;
+        let resend = |control: &Control| self.forms.price(control).filter(|_| !map.record_of(control.kin).withdrawn);
+        let price = |control: &Control| {
+            frontier::price(control, map, self.seed).or_else(|| resend(control)).filter(|_| is_open(control))
+        };
+        let known = known.flatten();
+        let is_by_hearsay = known.is_some();
+        let Some(route) = known.or_else(|| map.route(place.view, price)) else {
+            return Ok((map.is_last_round() || map.has_left_interface)
+                .then(|| self.open_from_outside(situation))
+                .flatten());
+        };
+        let is_resending = !is_by_hearsay && frontier::price(route.target, map, self.seed).is_none();
+        (self.target, self.awkward) =
+            (route.target.key, is_resending.then(|| self.forms.take_next(route.target)).flatten());
+        let goal = if is_resending { "Try with awkward values" } else { "Try" };
         Ok(self.take(route.first_step, situation, &[]).map(|first| Plan {
-            goal: format!("Try: {}", route.target.label),
+            goal: format!("{goal}: {}", route.target.label),
             end_condition: "it has been tried".to_owned(),
             purpose: Purpose::Own,
             first,
@@ -86,8 +138,8 @@ impl Mind for RulesMind {
         }
         // Routed afresh at each step, since the last one may have led somewhere unexpected.
         let route = situation.map.route(situation.place.view, |control| (control.key == self.target).then_some(0));
-        let restarted = task.steps.iter().any(|step| step.action == Action::Restart);
-        let step = route.map(|route| route.first_step).filter(|step| !(restarted && *step == Step::Restart));
+        let restarted = task.steps.iter().any(|step| matches!(step.action, Action::Restart | Action::Open(_)));
+        let step = route.map(|route| route.first_step).filter(|step| !restarted || matches!(step, Step::Use(_)));
         Ok(step.and_then(|step| self.take(step, situation, &task.steps)).map_or(Move::EndTask, Move::Do))
     }
 
@@ -113,12 +165,18 @@ pub fn action_for(control: &Control, screen: &Screen, persona: &Persona) -> Acti
         (Kind::Scroll(direction), Some((_, target))) => Action::Scroll { target, direction },
         (Kind::Submit, _) => Action::Enter,
         (Kind::Rotate, _) => Action::Rotate,
+        (Kind::Background, _) => Action::Background,
         _ => Action::Back,
     }
 }
 
 /// A field to type into before this control is used. None is typed into twice in one task.
-fn field_to_fill<'a>(control: &Control, situation: &Situation<'a>, done: &[TaskStep]) -> Option<&'a Control> {
+fn field_to_fill<'a>(
+    control: &Control,
+    situation: &Situation<'a>,
+    done: &[TaskStep],
+    awkward: Option<Awkward>,
+) -> Option<&'a Control> {
     let widgets = &situation.place.screen.widgets;
     let may_submit_form = match control.kind {
         Kind::Touch => !control.is_field && !control.is_destructive && !widgets[control.widget?].in_list,
@@ -131,10 +189,11 @@ fn field_to_fill<'a>(control: &Control, situation: &Situation<'a>, done: &[TaskS
         let Some(widget) = field.widget.map(|index| &widgets[index]) else { return false };
         let is_empty = widget.field.as_ref().is_some_and(|field| field.value.is_empty());
         if control.kind == Kind::Submit && field.widget == control.widget {
-            return is_empty || !widget.is(State::Focused);
+            return is_empty || awkward.is_some() || !widget.is(State::Focused);
         }
+        let is_wrong = awkward.map_or(is_empty, |awkward| !is_empty || awkward != Awkward::Empty);
         // A search would hide the rest of the screen.
-        is_empty && !fields::is_search(widget)
+        is_wrong && !fields::is_search(widget)
     };
     let is_usable = |field: &&Control| {
         let typed_already = done.iter().any(|step| step.control == Some(field.key));

@@ -23,7 +23,7 @@ use self::logcat::Logcat;
 use self::readers::Reader;
 use self::settings::Settings;
 use super::{Device, DeviceError, DeviceInfo, DeviceKind, Gesture, Progress};
-use crate::apk::App;
+use crate::apk::{App, Entrance};
 use crate::interrupt::Interrupt;
 use crate::screen::Tree;
 
@@ -271,6 +271,19 @@ impl Device for AdbDevice {
                 )));
             }
             device.reader()?.perform(&Gesture::Wait { millis: 0 })
+        })
+    }
+
+    fn open(&mut self, entrance: &Entrance) -> Result<(), DeviceError> {
+        self.guarded(|device| {
+            let intent = entrance.to_am_options(&device.app.package);
+            let said = device
+                .adb
+                .shell(&Vec::from_iter(["am", "start", "-W"].into_iter().chain(intent.iter().map(String::as_str))))?;
+            match replies::start_error(&said) {
+                Some(error) => Err(DeviceError::Declined(error.to_string())),
+                None => device.reader()?.perform(&Gesture::Wait { millis: 0 }),
+            }
         })
     }
 

@@ -169,7 +169,8 @@ fn fetch_from(
     };
     let mut source: Box<dyn Read> = if repository.starts_with("http://") || repository.starts_with("https://") {
         let url = format!("{}/{}", repository.trim_end_matches('/'), pin.repository_path());
-        let client = reqwest::blocking::Client::builder().timeout(SERVER_PATIENCE).build();
+        let client =
+            reqwest::blocking::Client::builder().timeout(SERVER_PATIENCE.min(cache.interrupt.time_left())).build();
         let response = client.and_then(|client| client.get(url).send()?.error_for_status());
         // The URL may hold a password.
         Box::new(response.map_err(|error| failed(error.without_url().to_string()))?)

@@ -20,7 +20,7 @@ use self::process::Running;
 use self::runtime::{Image, Toolbox};
 use super::helper::{Link, LinkError};
 use super::{Device, DeviceError, DeviceInfo, DeviceKind, Gesture, Progress};
-use crate::apk::App;
+use crate::apk::{App, Entrance};
 use crate::interrupt::{Interrupt, WaitError};
 use crate::screen::Tree;
 
@@ -47,6 +47,7 @@ pub struct JvmDevice {
     folder: Scratch,
     launcher: String,
     api: u32,
+    is_in_background: bool,
     log: Vec<String>,
 }
 
@@ -69,8 +70,16 @@ impl JvmDevice {
         let toolbox = Toolbox::assemble(&cache, options, progress)?;
         let image = toolbox.image_of(app, &cache, progress)?;
         let folder = cache.scratch()?;
-        let mut device =
-            Self { jvm: None, toolbox, image, folder, launcher: launcher.to_owned(), api: 0, log: Vec::new() };
+        let mut device = Self {
+            jvm: None,
+            toolbox,
+            image,
+            folder,
+            launcher: launcher.to_owned(),
+            api: 0,
+            is_in_background: false,
+            log: Vec::new(),
+        };
         progress.detail("Starting the JVM device");
         device.jvm()?;
         Ok(device)
@@ -128,12 +137,19 @@ impl Device for JvmDevice {
     }
 
     fn launch(&mut self) -> Result<(), DeviceError> {
-        if self.jvm()?.launches >= LAUNCHES_A_JVM {
+        self.open(&Entrance { activity: self.launcher.clone(), action: None, uri: None })
+    }
+
+    fn open(&mut self, entrance: &Entrance) -> Result<(), DeviceError> {
+        // An app that is only coming back from the background must not lose its process.
+        let is_returning = std::mem::take(&mut self.is_in_background);
+        if self.jvm()?.launches >= LAUNCHES_A_JVM && !is_returning {
             self.stop()?;
             self.shut_down();
         }
-        self.jvm()?.launches += 1;
-        let request = json!({"op": "launch", "activity": self.launcher});
+        self.jvm()?.launches += u32::from(!is_returning);
+        let mut request = json!(entrance);
+        request["op"] = "launch".into();
         self.call(|link| link.command(request))
     }
 
@@ -157,6 +173,7 @@ impl Device for JvmDevice {
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        self.is_in_background = *gesture == Gesture::Home;
         self.call(|link| link.perform(gesture))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Flow, Selector};
 use crate::action::Action;
+use crate::apk::Entrance;
 use crate::events::Step;
 use crate::screen::{Direction, Rect};
 use crate::text::{one_line, quoted};
@@ -63,6 +64,16 @@ fn commands(step: &Step, flow: &Flow, is_turned: &mut bool) -> Vec<String> {
             format!("extendedWaitUntil: {{visible: {NEVER_SHOWN}, timeout: {millis}, optional: true}}")
         }
         Action::Restart => "launchApp".to_owned(),
+        Action::Background => return vec!["pressKey: Home".to_owned(), "launchApp: {stopApp: false}".to_owned()],
+        Action::Open(Entrance { uri: Some(uri), .. }) => {
+            return vec!["stopApp".to_owned(), format!("openLink: {}", quoted(&uri.replace("${", "$%7B")))];
+        }
+        Action::Open(Entrance { activity, .. }) => {
+            format!(
+                "assertTrue: {{condition: \"${{false}}\", label: {}}}",
+                quoted(&format!("Maestro cannot open {}", activity.replace('$', ".")))
+            )
+        }
     }]
 }
 

@@ -4,7 +4,7 @@ mod maestro;
 mod pytest;
 
 use super::phrases;
-use crate::action::Script;
+use crate::action::{Action, Script};
 use crate::events::{Author, Outcome, RunState, Step, TaskRecord};
 use crate::screen::{Locator, Role, THOUSANDTHS};
 use crate::text::printable;
@@ -34,7 +34,9 @@ enum Selector {
 pub fn files(state: &RunState) -> Vec<(String, String)> {
     let mut files = Vec::new();
     for record in &state.crashes {
-        let (id, steps) = (&record.crash.id, state.steps_to(record));
+        let (id, mut steps) = (&record.crash.id, state.steps_to(record));
+        let wait = record.crash.delay().map(|delay| Action::Wait { millis: delay.as_millis() as u64 });
+        steps.extend(wait.map(|action| Step { action, area: None, screenshot: None }));
         let comments = vec![record.crash.headline(), format!("Crash {id}, {}.", record.replays())];
         let keeps_data = record.proof.as_ref().map_or(!record.mark.began_fresh, |proof| proof.keeps_data);
         files.push((format!("crashes/{id}/trace.txt"), format!("{}\n", printable(&record.crash.trace))));

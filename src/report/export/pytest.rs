@@ -61,6 +61,13 @@ fn statement(step: &Step, flow: &Flow) -> String {
         (Action::Rotate, _) => "app.rotate()".to_owned(),
         (Action::Wait { millis }, _) => format!("time.sleep({})", *millis as f64 / 1000.0),
         (Action::Restart, _) => "app.restart()".to_owned(),
+        (Action::Background, _) => "app.leave_and_return()".to_owned(),
+        (Action::Open(entrance), _) => {
+            format!(
+                "app.open([{}])",
+                entrance.to_am_options(flow.package).iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ")
+            )
+        }
     }
 }
 

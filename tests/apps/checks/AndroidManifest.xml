@@ -31,6 +31,13 @@
     <activity android:name=".Game" />
     <activity android:name=".Echo" />
     <activity android:name=".World" />
+    <activity android:name=".Linked" android:exported="true">
+      <intent-filter>
+        <action android:name="android.intent.action.VIEW" />
+        <category android:name="android.intent.category.DEFAULT" />
+        <data android:scheme="checks" android:host="link" android:pathPrefix="/a" />
+      </intent-filter>
+    </activity>
     <activity android:name=".Retired" android:enabled="false" />
     <service android:name=".Counter" />
     <provider android:name=".Starter" android:authorities="droidagent.checks.starter" android:exported="false" />

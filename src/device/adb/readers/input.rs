@@ -9,6 +9,7 @@ use crate::device::adb::replies;
 use crate::device::{DeviceError, Gesture};
 use crate::screen::{Node, Point, Tree, Window, WindowKind};
 
+const HOME: &str = "3";
 const BACK: &str = "4";
 const ENTER: &str = "66";
 const DELETE: &str = "67";
@@ -113,6 +114,7 @@ impl<S: TreeSource> Reader for ShellReader<S> {
             Gesture::SetText { node, text } => self.confirm(*node).and_then(|field| self.replace_text(&field, text)),
             Gesture::Back => self.input(&["keyevent", BACK]),
             Gesture::Enter => self.input(&["keyevent", ENTER]),
+            Gesture::Home => self.input(&["keyevent", HOME]),
             Gesture::Rotate => {
                 let turned = self.adb.shell(&["settings", "get", "system", "user_rotation"])? == "1";
                 Ok(self

@@ -102,6 +102,9 @@ public final class Session {
       case "enter":
         gestures.key(KeyEvent.KEYCODE_ENTER);
         break;
+      case "home":
+        gestures.key(KeyEvent.KEYCODE_HOME);
+        break;
       case "rotate":
         host.rotate();
         break;

@@ -1,11 +1,14 @@
 package droidagent.device;
 
 import android.content.ComponentName;
+import android.content.Intent;
 import android.graphics.Bitmap;
 import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Point;
+import android.net.Uri;
 import android.view.InputEvent;
+import android.view.KeyEvent;
 import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
@@ -20,6 +23,7 @@ import droidagent.helper.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.json.JSONException;
 import org.json.JSONObject;
 
 /** The helper's view of the JVM device. */
@@ -81,7 +85,11 @@ final class JvmHost implements Host {
 
   @Override
   public void inject(InputEvent event) {
-    system.input().dispatch(event);
+    if (event instanceof KeyEvent key && key.getKeyCode() == KeyEvent.KEYCODE_HOME) {
+      system.activities().goHome();
+    } else {
+      system.input().dispatch(event);
+    }
     pacer.advance(0);
   }
 
@@ -120,10 +128,18 @@ final class JvmHost implements Host {
     system.activities().rotate();
   }
 
+  private Intent intentOf(JSONObject request) throws JSONException {
+    ComponentName activity = new ComponentName(system.app().packageName(), request.getString("activity"));
+    if (!request.has("action")) {
+      return Intent.makeMainActivity(activity);
+    }
+    return new Intent(request.getString("action"), request.has("uri") ? Uri.parse(request.getString("uri")) : null).setComponent(activity);
+  }
+
   @Override
   public boolean command(String op, JSONObject request) throws Exception {
     switch (op) {
-      case "launch" -> process.launch(request.getString("activity"));
+      case "launch" -> process.launch(intentOf(request));
       case "stop" -> process.stop();
       case "clear_data" -> {
         process.stop();

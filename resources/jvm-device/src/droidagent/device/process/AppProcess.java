@@ -1,5 +1,6 @@
 package droidagent.device.process;
 
+import android.content.Intent;
 import android.os.Handler;
 import android.os.Looper;
 import android.util.Log;
@@ -77,7 +78,7 @@ public final class AppProcess {
   }
 
   /** As a tap on the app's icon: starts the process if need be, and brings its task to the front. */
-  public void launch(String activity) throws IOException {
+  public void launch(Intent intent) throws IOException {
     pacer.advance(0);
     if (loader == null) {
       ShadowProcess.setPid(++pid);
@@ -85,7 +86,7 @@ public final class AppProcess {
       loader = new AppClassLoader(classes.toUri().toURL(), apk.toUri().toURL());
       handler.post(() -> ApplicationBinder.bind(system));
     }
-    handler.post(() -> system.activities().launch(activity));
+    handler.post(() -> system.activities().launch(intent));
   }
 
   public void stop() {

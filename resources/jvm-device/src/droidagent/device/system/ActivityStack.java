@@ -30,14 +30,17 @@ public final class ActivityStack {
   }
 
   /** As the home screen does: an existing task comes back as it was. */
-  public synchronized void launch(String activity) {
+  public synchronized void launch(Intent intent) {
     lifecycles.setInBackground(false);
     if (top() == null) {
-      Intent intent = Intent.makeMainActivity(new ComponentName(app.packageName(), activity));
       if (start(intent.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK), null, null, -1) != ActivityManager.START_SUCCESS) {
-        Gaps.note("the launcher activity " + activity + " is not enabled");
+        Gaps.note("the activity " + intent.getComponent().getClassName() + " is not enabled");
       }
     }
+  }
+
+  public synchronized void goHome() {
+    lifecycles.setInBackground(true);
   }
 
   public synchronized ComponentName foreground() {

@@ -1,5 +1,10 @@
 //! A script: steps in a YAML file that a person can read and edit.
 
+mod find;
+
+#[cfg(test)]
+mod tests;
+
 use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -7,7 +12,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::Action;
-use crate::screen::{Ability, Direction, Locator, Role, Screen, THOUSANDTHS, Widget, wire_name};
+use crate::apk::Entrance;
+use crate::screen::{Direction, Locator, Role, Screen, THOUSANDTHS, wire_name};
 use crate::text::{one_line, quoted, read_small_file};
 
 const FORMAT: u32 = 1;
@@ -60,6 +66,8 @@ enum Written {
     Enter,
     Rotate,
     Restart,
+    Background,
+    Open(Entrance),
 }
 
 #[derive(Deserialize)]
@@ -147,6 +155,8 @@ impl Written {
             Self::Enter => Action::Enter,
             Self::Rotate => Action::Rotate,
             Self::Restart => Action::Restart,
+            Self::Background => Action::Background,
+            Self::Open(entrance) => Action::Open(entrance),
         }))
     }
 }
@@ -162,42 +172,6 @@ impl Step {
     pub fn on(&self, screen: &Screen) -> Option<Action> {
         let Some((wanted, ability)) = self.action.target() else { return Some(self.action.clone()) };
         Some(self.action.aimed_at(self.find(wanted, ability, screen)?.locator.clone()))
-    }
-
-    /// Each way of matching is tried only if no control at all matches in a stricter way.
-    fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
-        let has_role = |found: &Locator| self.any_role || found.role == wanted.role;
-        let has_id = |found: &Locator| wanted.resource_id.is_empty() || found.resource_id == wanted.resource_id;
-        let letters =
-            |name: &str| name.chars().filter(|c| !c.is_numeric()).flat_map(char::to_lowercase).collect::<String>();
-        // A drop-down is named for its choice, and other readers see no hint in a field.
-        let name_varies = matches!(wanted.role, Role::Dropdown | Role::Textbox | Role::List) || wanted.name.is_empty();
-        let ways: [&dyn Fn(&Locator) -> bool; 4] = [
-            &|found| has_role(found) && found.name == wanted.name && (!wanted.name.is_empty() || has_id(found)),
-            // Another theme or reader may give another case or role.
-            &|found| {
-                has_id(found) && !wanted.name.is_empty() && found.name.to_lowercase() == wanted.name.to_lowercase()
-            },
-            // Dates, times and counts move on.
-            &|found| {
-                has_role(found)
-                    && has_id(found)
-                    && !wanted.name.is_empty()
-                    && letters(&found.name) == letters(&wanted.name)
-            },
-            &|found| has_role(found) && has_id(found) && name_varies && !wanted.resource_id.is_empty(),
-        ];
-        let matches = |way: &dyn Fn(&Locator) -> bool| {
-            Vec::from_iter(screen.widgets.iter().filter(|widget| way(&widget.locator)))
-        };
-        let namesakes = ways.into_iter().map(matches).find(|found| found.iter().any(|widget| widget.can(ability)))?;
-        let with_id: Vec<_> = namesakes.iter().copied().filter(|widget| has_id(&widget.locator)).collect();
-        let found = match with_id[..] {
-            [only] if !wanted.resource_id.is_empty() && !only.in_list => Some(only),
-            _ if self.any_role => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
-            _ => namesakes.get(wanted.nth).copied(),
-        };
-        found.filter(|widget| widget.can(ability))
     }
 
     fn to_yaml(&self) -> String {
@@ -225,6 +199,16 @@ impl Step {
             Action::Enter => "enter".to_owned(),
             Action::Rotate => "rotate".to_owned(),
             Action::Restart => "restart".to_owned(),
+            Action::Background => "background".to_owned(),
+            Action::Open(Entrance { activity, action, uri }) => {
+                let optional = [("action", action), ("uri", uri)]
+                    .map(|(name, value)| value.as_ref().map(|value| format!(", {name}: {}", quoted(value))));
+                format!(
+                    "open: {{activity: {}{}}}",
+                    quoted(activity),
+                    optional.into_iter().flatten().collect::<String>()
+                )
+            }
         }
     }
 }
@@ -241,71 +225,5 @@ impl std::fmt::Display for Step {
             text = text.replace(&target.to_string(), &shown);
         }
         f.write_str(&one_line(&text, 300))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::screen::build::screen;
-
-    /// The position of the widget that the step finds.
-    fn found(step: &str, sketch: &str) -> Option<usize> {
-        let (script, screen) = (Script::parse(&format!("steps:\n- {step}")).unwrap(), screen(sketch));
-        let action = script.steps[0].on(&screen)?;
-        screen.widgets.iter().position(|widget| widget.locator == *action.target().unwrap().0)
-    }
-
-    #[test]
-    fn a_target_is_found_across_themes_days_and_readers_but_not_in_another_dialog() {
-        assert_eq!(found("touch: {name: No}", "Button 'Yes'\nButton 'NO'"), Some(1));
-        assert_eq!(
-            found("touch: {role: button, name: Add, nth: 1}", "Button 'Add'\nCheckBox 'Add'\nButton 'Add'"),
-            Some(2)
-        );
-        assert_eq!(found("touch: {role: button, name: Add, nth: 1}", "Button 'Add'"), None);
-        assert_eq!(
-            found("touch: {role: button, name: Add, resource_id: b}", "Button 'Add' #a\nButton 'Add' #b"),
-            Some(1)
-        );
-        assert_eq!(found("touch: {role: button, name: '10:30'}", "Button 'Set'\nButton '11:45'"), Some(1));
-        assert_eq!(found("touch: {resource_id: save}", "Button 'Keep'\nButton 'Speichern' #save"), Some(1));
-        assert_eq!(found("set_text: {role: textbox, name: Email, resource_id: e, text: 007}", "EditText #e"), Some(0));
-        assert_eq!(found("touch: {role: button, name: OK, resource_id: button1}", "Button 'Delete' #button1"), None);
-    }
-
-    #[test]
-    fn a_faulty_script_says_what_is_wrong() {
-        let cases = [
-            ("format: 2\nstages: []", "format 2"),
-            ("steps:\n- back\n- set_text: {name: Title}", "step 2 needs a text"),
-            ("steps:\n- touch: {text: Save}", "is its name"),
-            ("steps:\n- touch: {nmae: Save}", "nmae"),
-            ("steps:\n- swipe", "swipe"),
-            ("steps:\n- wait: 2", "such as 2s"),
-            ("step: []", "step"),
-        ];
-        for (yaml, expected) in cases {
-            assert!(Script::parse(yaml).unwrap_err().contains(expected), "{:?}", Script::parse(yaml));
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(300))]
-
-        #[test]
-        fn r3_whatever_an_app_says_a_script_reads_back_the_same(name in "(?s).*", text in "(?s).*", nth in 0..3_usize, millis in 0..99_000_u64) {
-            let target = Locator { role: Role::Textbox, name: name.clone(), nth, resource_id: text.clone() };
-            let actions = [Action::SetText { target, text }, Action::Wait { millis }, Action::Tap { x: 1, y: 1000 }, Action::Restart];
-            let script = Script { app: Some("a.b".into()), launcher: None, keep_data: true, steps: actions.map(Step::from).into() };
-            prop_assert_eq!(Script::parse(&script.to_yaml(&[name])), Ok(script));
-        }
-
-        #[test]
-        fn any_text_is_read_or_refused(yaml in "(steps:\n- )?(touch|[ {}:,\n&*a-]|\\PC){0,30}") {
-            prop_assert!(Script::parse(&yaml).err().is_none_or(|why| !why.is_empty() && !why.contains('\n')));
-        }
     }
 }

@@ -1,0 +1,42 @@
+//! Finds a step's control on a screen that may be another device's, or another day's.
+
+use super::Step;
+use crate::screen::{Ability, Locator, Role, Screen, Widget};
+
+impl Step {
+    /// Each way of matching is tried only if no control at all matches in a stricter way.
+    pub(super) fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
+        let has_role = |found: &Locator| self.any_role || found.role == wanted.role;
+        let has_id = |found: &Locator| wanted.resource_id.is_empty() || found.resource_id == wanted.resource_id;
+        let letters =
+            |name: &str| name.chars().filter(|c| !c.is_numeric()).flat_map(char::to_lowercase).collect::<String>();
+        // A drop-down is named for its choice, and other readers see no hint in a field.
+        let name_varies = matches!(wanted.role, Role::Dropdown | Role::Textbox | Role::List) || wanted.name.is_empty();
+        let ways: [&dyn Fn(&Locator) -> bool; 4] = [
+            &|found| has_role(found) && found.name == wanted.name && (!wanted.name.is_empty() || has_id(found)),
+            // Another theme or reader may give another case or role.
+            &|found| {
+                has_id(found) && !wanted.name.is_empty() && found.name.to_lowercase() == wanted.name.to_lowercase()
+            },
+            // Dates, times and counts move on.
+            &|found| {
+                has_role(found)
+                    && has_id(found)
+                    && !wanted.name.is_empty()
+                    && letters(&found.name) == letters(&wanted.name)
+            },
+            &|found| has_role(found) && has_id(found) && name_varies && !wanted.resource_id.is_empty(),
+        ];
+        let matches = |way: &dyn Fn(&Locator) -> bool| {
+            Vec::from_iter(screen.widgets.iter().filter(|widget| way(&widget.locator)))
+        };
+        let namesakes = ways.into_iter().map(matches).find(|found| found.iter().any(|widget| widget.can(ability)))?;
+        let with_id: Vec<_> = namesakes.iter().copied().filter(|widget| has_id(&widget.locator)).collect();
+        let found = match with_id[..] {
+            [only] if !wanted.resource_id.is_empty() && !only.in_list => Some(only),
+            _ if self.any_role => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
+            _ => namesakes.get(wanted.nth).copied(),
+        };
+        found.filter(|widget| widget.can(ability))
+    }
+}

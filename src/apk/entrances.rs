@@ -1,0 +1,69 @@
+//! The ways in that an app offers to other apps.
+
+use apk_info_xml::Element;
+use serde::{Deserialize, Serialize};
+
+use super::App;
+
+const VIEW: &str = "android.intent.action.VIEW";
+/// These stand for a file, which would have to exist.
+const FILE_SCHEMES: [&str; 2] = ["file", "content"];
+
+/// An intent that opens an activity from outside.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entrance {
+    pub activity: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uri: Option<String>,
+}
+
+impl Entrance {
+    /// For `am start`.
+    pub fn to_am_options(&self, package: &str) -> Vec<String> {
+        let options = [
+            ("-a", self.action.clone()),
+            ("-d", self.uri.clone()),
+            ("-n", Some(format!("{package}/{}", self.activity))),
+        ];
+        options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
+    }
+}
+
+impl App {
+    pub fn entrances(&self) -> Vec<Entrance> {
+        let counted = self.counted();
+        let open = self.activities.iter().filter(|activity| counted.contains(&activity.name));
+        open.flat_map(|activity| activity.entrances.clone()).collect()
+    }
+}
+
+/// One for each link that the activity takes, and one more if it can do without data. `value` reads an attribute.
+pub(super) fn of(name: &str, activity: &Element, value: &dyn Fn(&Element, &str) -> Option<String>) -> Vec<Entrance> {
+    let filters: Vec<_> = activity.childrens().filter(|child| child.name() == "intent-filter").collect();
+    let is_exported = value(activity, "exported").map_or(!filters.is_empty(), |exported| exported == "true");
+    if !is_exported || value(activity, "permission").is_some() {
+        return Vec::new();
+    }
+    let first = |filter: &Element, tag: &str, attribute: &str| {
+        filter.childrens().filter(|child| child.name() == tag).find_map(|child| value(child, attribute))
+    };
+    let entrance = |action, uri| Entrance { activity: name.to_owned(), action, uri };
+    let link = |filter: &&Element| {
+        let data = |attribute| first(filter, "data", attribute);
+        let is_link =
+            first(filter, "action", "name")? == VIEW && data("mimeType").is_none() && data("pathPattern").is_none();
+        let scheme = data("scheme").filter(|scheme| is_link && !FILE_SCHEMES.contains(&scheme.as_str()))?;
+        let host = data("host").map_or("example.com".to_owned(), |host| host.replace('*', "www"));
+        Some(entrance(
+            Some(VIEW.to_owned()),
+            Some(format!("{scheme}://{host}{}", data("path").or(data("pathPrefix")).unwrap_or_default())),
+        ))
+    };
+    let plain = filters.iter().find(|filter| filter.childrens().all(|child| child.name() != "data"));
+    let plain = (plain.is_some() || filters.is_empty())
+        .then(|| entrance(plain.and_then(|filter| first(filter, "action", "name")), None));
+    filters.iter().filter_map(link).chain(plain).collect()
+}
