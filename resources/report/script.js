@@ -68,6 +68,6 @@ if (viewport) {
   });
 
   // A large map opens on its first screen, at a size that can be read.
-  zoomTo(0.75);
+  zoomTo(width > 2 * viewport.clientWidth ? 0.45 : 0.75);
   viewport.scrollTo((canvas.querySelector(".screen").offsetLeft + margin) * zoom - viewport.clientWidth / 2, 0);
 }

@@ -11,7 +11,7 @@ use crate::events::{CrashRecord, Step};
 use crate::map::Effect;
 use crate::screen::{Picture, Screen, State};
 
-/// On the JVM device these pass at once, since its clock is virtual.
+/// For a phone. The JVM device's clock is virtual, so there a long wait costs no more than a short one.
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// For a crash that follows the last step by a little.
@@ -33,7 +33,7 @@ pub struct Manner<'a> {
     /// How long to wait for each target.
     pub patience: Duration,
     pub last_wait: Option<Duration>,
-    /// Given a crash's id, steps that cannot be taken are skipped and other crashes are got past.
+    /// Given a crash's id, a missing row gives way to a look-alike, other missing steps are skipped, and other crashes are got past.
     pub seeks: Option<&'a str>,
     pub takes_pictures: bool,
     pub deadline: Option<Instant>,
@@ -129,7 +129,8 @@ impl Player<'_> {
         let Some(screen) = self.wait(screen, self.manner.patience, &|screen| step.on(screen).is_some())? else {
             return Ok((None, false));
         };
-        let Some(action) = step.on(&screen) else { return Ok((Some(screen), false)) };
+        let action = step.on(&screen).or_else(|| self.manner.seeks.and_then(|_| step.on_look_alike(&screen)));
+        let Some(action) = action else { return Ok((Some(screen), false)) };
         let picture = if self.manner.takes_pictures { self.driver.picture(&screen)? } else { None };
         let jpeg = picture.as_ref().map(|picture| Picture::to_jpeg(&picture.scaled(PICTURE_SIZE)));
         self.taken.push((Step { area: action.area_on(&screen), action: action.clone(), screenshot: None }, jpeg));
@@ -153,13 +154,13 @@ impl Player<'_> {
         time: Duration,
         is_ready: &dyn Fn(&Screen) -> bool,
     ) -> Result<Option<Screen>, RunError> {
-        let (mut left, mut pause) = (time, FIRST_WAIT);
+        let is_real_time = self.driver.device.info().kind == DeviceKind::Adb;
+        let (mut left, mut pause) = (time, if is_real_time { FIRST_WAIT } else { LONGEST_WAIT });
         while !is_ready(&screen) && !left.is_zero() {
             let (began, waited) = (Instant::now(), pause.min(left));
             let wait = Choice::new(Action::Wait { millis: waited.as_millis() as u64 }, "");
             let Some((later, _)) = self.driver.act(wait, &screen)? else { return Ok(None) };
             // Reading a phone's screen takes time too.
-            let is_real_time = self.driver.device.info().kind == DeviceKind::Adb;
             left = left.saturating_sub(if is_real_time { began.elapsed().max(waited) } else { waited });
             (screen, pause) = (later, LONGEST_WAIT.min(pause * 2));
         }

@@ -1,9 +1,22 @@
 //! Finds a step's control on a screen that may be another device's, or another day's.
 
 use super::Step;
+use crate::action::Action;
 use crate::screen::{Ability, Locator, Role, Screen, Widget};
+use crate::text::words;
 
 impl Step {
+    /// The action on the row most like its own, in a list that other steps have filled with other data.
+    pub fn on_look_alike(&self, screen: &Screen) -> Option<Action> {
+        let (wanted, ability) = self.action.target().filter(|(wanted, _)| wanted.role == Role::Row)?;
+        let own = words(&wanted.name);
+        let shared = |row: &Widget| words(&row.locator.name).iter().filter(|word| own.contains(word)).count();
+        let rows = screen.widgets.iter().rev().filter(|widget| widget.locator.role == Role::Row && widget.can(ability));
+        let likest = rows.filter(|row| row.locator.resource_id == wanted.resource_id).max_by_key(|row| shared(row))?;
+        // A menu's rows have a word or two, and are not interchangeable.
+        (shared(likest) >= own.len().div_ceil(2).max(2)).then(|| self.action.aimed_at(likest.locator.clone()))
+    }
+
     /// Each way of matching is tried only if no control at all matches in a stricter way.
     pub(super) fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
         let has_role = |found: &Locator| self.any_role || found.role == wanted.role;

@@ -26,6 +26,17 @@ fn a_target_is_found_across_themes_days_and_readers_but_not_in_another_dialog() 
 }
 
 #[test]
+fn a_row_of_data_has_look_alikes_and_a_menus_row_has_none() {
+    let list = screen("ListView\n TextView 'Open file'\n TextView 'Tea, added 9 May, 2 cups'");
+    let stand_in = |name: &str| {
+        let script = Script::parse(&format!("steps:\n- touch: {{role: row, name: '{name}'}}")).unwrap();
+        script.steps[0].on_look_alike(&list).map(|action| action.to_string())
+    };
+    assert_eq!(stand_in("Coffee, added 1 May, 3 cups").unwrap(), "touch row \"Tea, added 9 May, 2 cups\"");
+    assert_eq!(stand_in("Delete file"), None);
+}
+
+#[test]
 fn a_faulty_script_says_what_is_wrong() {
     let cases = [
         ("format: 2\nstages: []", "format 2"),

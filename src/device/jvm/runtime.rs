@@ -124,10 +124,11 @@ impl Toolbox {
         #[cfg(unix)]
         std::os::unix::fs::symlink(image.framework.join("tmp").join(ASSETS), temporary.join(ASSETS))
             .map_err(unwritable(folder))?;
+        let storage = self.confinement.steady_path(folder).join("storage");
         let launch = Launch {
             class_path: self.device_class_path(&image.framework),
             main: "droidagent.device.Main",
-            arguments: vec![image.app.join("app.apk"), image.app.join("classes.jar"), folder.join("storage")],
+            arguments: vec![image.app.join("app.apk"), image.app.join("classes.jar"), storage],
             folder,
             readable: vec![image.framework.clone(), image.app.clone()],
             is_device: true,

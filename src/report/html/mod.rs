@@ -18,7 +18,7 @@ use crate::text::{printable, simple_name};
 const PAGE: &str = include_str!("../../../resources/report/page.html");
 const STYLE: &str = include_str!("../../../resources/report/style.css");
 const SCRIPT: &str = include_str!("../../../resources/report/script.js");
-const STEPS_SHOWN: usize = 30;
+const STEPS_SHOWN: usize = 13;
 /// The steps of later tasks stay in `events.jsonl`, or the page would be slow to open.
 const TASK_STEPS_SHOWN: usize = 3000;
 

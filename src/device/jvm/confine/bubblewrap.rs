@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::Policy;
+use super::{Policy, SECOND_PATH};
 
 pub fn command(bwrap: &Path, policy: &Policy, program: &Path) -> Command {
     let mut command = Command::new(bwrap);
@@ -24,6 +24,7 @@ pub fn command(bwrap: &Path, policy: &Policy, program: &Path) -> Command {
     for path in policy.read_only_mounts() {
         command.arg("--ro-bind").args([&path, &path]);
     }
+    command.arg("--bind").arg(&policy.folder).arg(SECOND_PATH);
     command.arg("--bind").args([&policy.folder, &policy.folder]).args(["--remount-ro", "/"]);
     command.arg("--chdir").arg(&policy.folder).arg("--").arg(program);
     command

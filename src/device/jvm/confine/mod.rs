@@ -20,6 +20,9 @@ use crate::text::one_line;
 const LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/etc/ld.so.cache"];
 const NETWORK_FILES: &[&str] = &["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"];
 
+/// Where the process's folder also shows on Linux.
+const SECOND_PATH: &str = "/device";
+
 /// All that a confined process may touch, beside the system's libraries.
 pub struct Policy {
     pub readable: Vec<PathBuf>,
@@ -69,6 +72,11 @@ impl Confinement {
         };
         command.args(arguments).current_dir(&policy.folder).env_clear().env("LC_ALL", "C.UTF-8");
         command
+    }
+
+    /// The folder's path for the app. Apps show paths, so one that changed from run to run would spoil scripts.
+    pub fn steady_path<'a>(&self, folder: &'a Path) -> &'a Path {
+        if matches!(self, Self::Seatbelt(_) | Self::None) { folder } else { Path::new(SECOND_PATH) }
     }
 
     pub(super) fn candidates() -> Vec<Self> {

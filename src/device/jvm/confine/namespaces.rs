@@ -12,7 +12,7 @@ use std::ptr::null;
 
 use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_REC, MS_REMOUNT, c_int, c_ulong};
 
-use super::Policy;
+use super::{Policy, SECOND_PATH};
 
 /// Where the old root shows while the new one is put together.
 const OLD_ROOT: &CStr = c"/.old";
@@ -50,6 +50,12 @@ impl Plan {
     fn new(policy: &Policy) -> Self {
         let mut mounts: Vec<_> = policy.read_only_mounts().iter().map(|path| Mount::new(path, true)).collect();
         mounts.extend(DEVICES.iter().map(Path::new).chain([&*policy.folder]).map(|path| Mount::new(path, false)));
+        let second_path = c_path(b"", Path::new(SECOND_PATH));
+        mounts.push(Mount {
+            target: second_path.clone(),
+            directories: vec![second_path],
+            ..Mount::new(&policy.folder, false)
+        });
         let network = if policy.network { 0 } else { libc::CLONE_NEWNET };
         // SAFETY: these calls take no arguments and cannot fail.
         let (owner, uid, gid) = unsafe { (libc::getpid(), libc::geteuid(), libc::getegid()) };

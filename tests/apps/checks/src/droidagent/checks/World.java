@@ -22,6 +22,7 @@ public final class World extends Page {
   protected void onCreate(Bundle state) {
     super.onCreate(state);
     voiceDetails = RecognizerIntent.getVoiceDetailsIntent(this);
+    say("files in " + getFilesDir());
     button("Contact", () -> say(first(ContactsContract.Contacts.CONTENT_URI, "display_name")));
     button("Song", () -> say(first(MediaStore.Audio.Media.EXTERNAL_CONTENT_URI, "upper(title) || ifnull(composer, '')")));
     button("Pick", () -> startActivityForResult(new Intent(Intent.ACTION_GET_CONTENT).setType("image/*"), 1));
