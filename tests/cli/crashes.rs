@@ -98,9 +98,16 @@ fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
     assert_eq!(std::collections::BTreeSet::from_iter(verdicts), expected.map(str::to_owned).into());
     let events = run.read("events.jsonl");
     assert!(
-        ["Bakery", "EVENING", "picked a picture 320 wide", "files in /device/storage/"]
-            .iter()
-            .all(|shown| events.contains(shown))
+        [
+            "Bakery",
+            "EVENING",
+            "Browser is installed",
+            "decoded 150",
+            "picked a picture 320 wide",
+            "files in /device/storage/"
+        ]
+        .iter()
+        .all(|shown| events.contains(shown))
     );
     assert!(std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("launcher: \"droidagent.checks.World\""));
     Run::of(CHECKS, "--launcher .World --deny Scan").assert_exit(0);

@@ -92,6 +92,8 @@ final class OtherApps {
     activity.exported = true;
     activity.applicationInfo = info.applicationInfo;
     ShadowPackageManager packages = Shadow.extract(context.getPackageManager());
+    info.applicationInfo.sourceDir = "/system/app/" + label + ".apk";
+    info.applicationInfo.publicSourceDir = info.applicationInfo.sourceDir;
     packages.installPackage(info);
     packages.addOrUpdateActivity(activity);
     IntentFilter icon = new IntentFilter(Intent.ACTION_MAIN);

@@ -1,15 +1,19 @@
 package droidagent.checks;
 
 import android.content.Intent;
+import android.content.pm.LauncherApps;
 import android.database.Cursor;
+import android.graphics.Bitmap;
 import android.graphics.BitmapFactory;
 import android.net.Uri;
 import android.os.Bundle;
+import android.os.Process;
 import android.provider.CalendarContract;
 import android.provider.ContactsContract;
 import android.provider.MediaStore;
 import android.speech.RecognizerIntent;
 import android.telephony.SmsManager;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -26,6 +30,8 @@ public final class World extends Page {
     button("Contact", () -> say(first(ContactsContract.Contacts.CONTENT_URI, "display_name")));
     button("Song", () -> say(first(MediaStore.Audio.Media.EXTERNAL_CONTENT_URI, "upper(title) || ifnull(composer, '')")));
     button("Pick", () -> startActivityForResult(new Intent(Intent.ACTION_GET_CONTENT).setType("image/*"), 1));
+    button("Apps", () -> say(getSystemService(LauncherApps.class).getActivityList(null, Process.myUserHandle()).get(0).getLabel() + " is installed"));
+    button("Decode", this::decode);
     button("Event", () -> say(first(CalendarContract.Events.CONTENT_URI, "title")));
     button("Voice", () -> say(voiceDetails.getAction()));
     button("Split", () -> say(SmsManager.getDefault().divideMessage("text").get(0)));
@@ -40,6 +46,12 @@ public final class World extends Page {
     } catch (IOException unreadable) {
       say(unreadable.toString());
     }
+  }
+
+  private void decode() {
+    ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
+    Bitmap.createBitmap(new int[320 * 450], 0, 320, 150, 450, Bitmap.Config.ARGB_8888).compress(Bitmap.CompressFormat.JPEG, 80, jpeg);
+    say("decoded " + BitmapFactory.decodeByteArray(jpeg.toByteArray(), 0, jpeg.size(), new BitmapFactory.Options()).getWidth());
   }
 
   private String first(Uri table, String column) {
