@@ -22,6 +22,9 @@ const MAX_REFUSALS: u32 = 2;
 /// Steps that are kept or dropped together. Half of a sign-in would be a wrong password.
 type Unit = Vec<Step>;
 
+/// A JPEG for each step that gave one.
+type Pictures = Vec<Option<Vec<u8>>>;
+
 struct Case {
     id: String,
     headline: String,
@@ -169,7 +172,7 @@ impl<'a> Prover<'a> {
         steps: Vec<Step>,
         data: Data,
         is_shortest: bool,
-    ) -> Result<(Proof, Vec<Option<Vec<u8>>>), RunError> {
+    ) -> Result<(Proof, Pictures), RunError> {
         let mut proof = Proof {
             id: case.id.clone(),
             steps,
@@ -216,7 +219,7 @@ impl<'a> Prover<'a> {
         Ok(Some(played))
     }
 
-    fn publish(&mut self, mut proof: Proof, pictures: Vec<Option<Vec<u8>>>) -> Result<(), RunError> {
+    fn publish(&mut self, mut proof: Proof, pictures: Pictures) -> Result<(), RunError> {
         for ((step, jpeg), number) in proof.steps.iter_mut().zip(pictures).zip(1..) {
             let folder = format!("crashes/{}", proof.id);
             step.screenshot = jpeg

@@ -28,6 +28,22 @@ public final class GapPatches {
     throw new UnsupportedOperationException("Fail to connect to camera service");
   }
 
+  @Precedes(
+      methods = {
+        "android.media.audiofx.AudioEffect#getParameter",
+        "android.media.audiofx.AudioEffect#setEnabled",
+        "android.media.audiofx.Equalizer#getBandLevelRange",
+        "android.media.audiofx.Equalizer#getNumberOfBands"
+      })
+  public static void audioEffects() {
+    Gaps.note("audio effects do nothing");
+  }
+
+  @Precedes(methods = {"android.graphics.pdf.PdfDocument#startPage", "android.graphics.pdf.PdfRenderer#openPage"})
+  public static void pdf() {
+    Gaps.note("PDF files cannot be written or drawn");
+  }
+
   @Precedes(methods = {"android.opengl.GLSurfaceView#setRenderer"})
   public static void openGl() {
     Gaps.note("OpenGL content is not drawn");
