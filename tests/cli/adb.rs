@@ -75,7 +75,8 @@ fn with_the_helper_an_action_opens_no_connection() {
         (count("am start"), count("screencap")),
         (run.events("app_launched").len(), run.events("screen_found").len())
     );
-    assert_eq!(count(":settings "), 7, "only the restoring");
+    assert!(count("put system user_rotation") <= count("force-stop"), "a stop turns the screen upright");
+    assert_eq!(count(":settings ") - count("put system user_rotation"), 7, "only the restoring");
 }
 
 /// Calls `fault` with the run's pid once it is exploring.

@@ -83,7 +83,7 @@ fn on_a_phone_only_an_app_that_the_run_brought_has_its_data_cleared() {
 
 #[test]
 fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
-    let run = Run::of(CHECKS, "--launcher .World --proof-time 5m");
+    let run = Run::of(CHECKS, "--launcher .World --deny activity:Linked --proof-time 5m");
     let verdicts = Vec::from_iter(
         crashes(run.assert_exit(1))
             .iter()
@@ -110,7 +110,7 @@ fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
         .all(|shown| events.contains(shown))
     );
     assert!(std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("launcher: \"droidagent.checks.World\""));
-    Run::of(CHECKS, "--launcher .World --deny Scan").assert_exit(0);
+    Run::of(CHECKS, "--launcher .World --deny activity:Linked --deny Scan").assert_exit(0);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_run_with_no_crash_exits_0_and_another_persona_does_not_get_in() {
 
 #[test]
 fn gaps_hangs_and_a_ruined_install_do_not_end_the_run_or_count_as_crashes() {
-    let run = Run::of(CHECKS, "--launcher .Failures");
+    let run = Run::of(CHECKS, "--launcher .Failures --deny activity:Linked");
     let summary = run.assert_exit(1).summary();
     assert_eq!(summary["stopped_because"], "nothing was left to try");
     let gaps = summary["device_gaps"].to_string();

@@ -18,8 +18,13 @@ const FIELDS: [(&str, &str, &str); 12] = [
     ("scrollable", "scrollable", "scrollable"),
 ];
 
+/// Those readers get the window that has the focus, which a cursor's handle, with nothing on it, never has.
 pub fn nodes(snapshot: &Value) -> &[Value] {
-    snapshot["windows"][0]["nodes"].as_array().map_or(&[], Vec::as_slice)
+    let windows =
+        || snapshot["windows"].as_array().into_iter().flatten().filter_map(|window| window["nodes"].as_array());
+    let has_content =
+        |nodes: &&Vec<Value>| nodes.iter().any(|node| node["text"].is_string() || node["clickable"] == true);
+    windows().find(has_content).or_else(|| windows().next()).map_or(&[], Vec::as_slice)
 }
 
 /// The innermost node with this flag at the point.
