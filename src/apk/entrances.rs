@@ -34,9 +34,11 @@ impl Entrance {
 
 impl App {
     pub fn entrances(&self) -> Vec<Entrance> {
-        let counted = self.counted();
+        let (counted, launcher) = (self.counted(), self.launcher().and_then(|name| self.class_of(name)));
+        // A run that was told to start elsewhere is not meant to come in by the icon.
+        let is_side_door = |entrance: &Entrance| entrance.uri.is_some() || Some(entrance.activity.as_str()) != launcher;
         let open = self.activities.iter().filter(|activity| counted.contains(&activity.name));
-        open.flat_map(|activity| activity.entrances.clone()).collect()
+        open.flat_map(|activity| activity.entrances.clone()).filter(is_side_door).collect()
     }
 }
 

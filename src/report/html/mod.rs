@@ -20,7 +20,7 @@ const STYLE: &str = include_str!("../../../resources/report/style.css");
 const SCRIPT: &str = include_str!("../../../resources/report/script.js");
 const STEPS_SHOWN: usize = 13;
 /// The steps of later tasks stay in `events.jsonl`, or the page would be slow to open.
-const TASK_STEPS_SHOWN: usize = 3000;
+const TASK_STEPS_SHOWN: usize = 1500;
 
 pub fn html(state: &RunState, folder: &Path) -> io::Result<String> {
     let mut environment = Environment::new();
