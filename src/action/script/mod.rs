@@ -88,6 +88,9 @@ impl Script {
     }
 
     fn parse(yaml: &str) -> Result<Self, String> {
+        if !yaml.lines().any(|line| line.trim_start().starts_with(|c| c != '#')) {
+            return Err("it has no steps".to_owned());
+        }
         // An error's later lines quote the file, which may hold a password.
         let brief = |error: serde_saphyr::Error| one_line(&error.without_snippet().to_string(), 300);
         if let Some(format) =

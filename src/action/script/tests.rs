@@ -46,6 +46,7 @@ fn a_faulty_script_says_what_is_wrong() {
         ("steps:\n- swipe", "swipe"),
         ("steps:\n- wait: 2", "such as 2s"),
         ("step: []", "step"),
+        ("# nothing yet\n", "it has no steps"),
     ];
     for (yaml, expected) in cases {
         assert!(Script::parse(yaml).unwrap_err().contains(expected), "{:?}", Script::parse(yaml));
