@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::driver::Stage;
-use super::player::{self, Data, Manner, Outcome};
+use super::player::{Data, Manner, Outcome};
 use super::proof::{PATIENCE, REPLAYS, SignIns};
 use super::{Recorder, RunError, Settings};
 use crate::apk::App;
@@ -46,15 +46,14 @@ pub fn try_crashes(
             deadline: Some(deadline),
         };
         let is_steady = record.proof.as_ref().is_some_and(|proof| proof.reproduced == REPLAYS);
-        let script: Vec<_> = steps.iter().map(|step| step.action.clone().into()).collect();
         let mut happened = None;
         for _ in 0..if is_steady { 1 } else { REPLAYS } {
-            if happened != Some(true) && sign_ins.allow(&steps, 0) {
-                let played = player::play(device.as_mut(), stage, &script, manner, &|_| {})?;
-                sign_ins.count(&played);
-                if !matches!(played.outcome, Outcome::OutOfTime) {
-                    happened = Some(matches!(played.outcome, Outcome::Crashed(_)));
-                }
+            match sign_ins.play(device.as_mut(), stage, &steps, manner, 0)?.map(|played| played.outcome) {
+                None | Some(Outcome::OutOfTime) => {}
+                Some(outcome) => happened = Some(matches!(outcome, Outcome::Crashed(_))),
+            }
+            if happened == Some(true) {
+                break;
             }
         }
         match happened {

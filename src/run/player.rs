@@ -3,20 +3,20 @@
 use std::time::{Duration, Instant};
 
 use super::driver::{Driver, Stage};
+use super::sightings::KEPT_SIZE;
 use super::{Recorder, RunError};
 use crate::action::{self, Action};
 use crate::agent::Choice;
-use crate::device::{Device, DeviceKind};
+use crate::device::Device;
 use crate::events::{CrashRecord, Step};
 use crate::map::Effect;
-use crate::screen::{Picture, Screen, State};
+use crate::screen::{Screen, State};
 
 /// For a phone. The JVM device's clock is virtual, so there a long wait costs no more than a short one.
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// For a crash that follows the last step by a little.
 const LAST_WAIT: Duration = Duration::from_secs(3);
-const PICTURE_SIZE: u32 = 880;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Data {
@@ -132,7 +132,7 @@ impl Player<'_> {
         let action = step.on(&screen).or_else(|| self.manner.seeks.and_then(|_| step.on_look_alike(&screen)));
         let Some(action) = action else { return Ok((Some(screen), false)) };
         let picture = if self.manner.takes_pictures { self.driver.picture(&screen)? } else { None };
-        let jpeg = picture.as_ref().map(|picture| Picture::to_jpeg(&picture.scaled(PICTURE_SIZE)));
+        let jpeg = picture.map(|picture| picture.scaled(KEPT_SIZE).to_jpeg());
         self.taken.push((Step { area: action.area_on(&screen), action: action.clone(), screenshot: None }, jpeg));
         let after = self.driver.act(Choice::new(action, ""), &screen)?;
         let was_refused = matches!(after, Some((_, Effect::Refused(_))));
@@ -154,7 +154,7 @@ impl Player<'_> {
         time: Duration,
         is_ready: &dyn Fn(&Screen) -> bool,
     ) -> Result<Option<Screen>, RunError> {
-        let is_real_time = self.driver.device.info().kind == DeviceKind::Adb;
+        let is_real_time = !self.driver.is_stand_in();
         let (mut left, mut pause) = (time, if is_real_time { FIRST_WAIT } else { LONGEST_WAIT });
         while !is_ready(&screen) && !left.is_zero() {
             let (began, waited) = (Instant::now(), pause.min(left));

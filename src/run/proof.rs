@@ -51,15 +51,25 @@ pub struct SignIns {
 }
 
 impl SignIns {
-    /// `spare` are kept back for later.
-    pub fn allow(&self, steps: &[Step], spare: u32) -> bool {
+    /// None if the steps would sign in, and no more of that is allowed. `spare` are kept back for later.
+    pub fn play(
+        &mut self,
+        device: &mut dyn Device,
+        stage: Stage,
+        steps: &[Step],
+        manner: Manner,
+        spare: u32,
+    ) -> Result<Option<Played>, RunError> {
         let wanted = sign_ins_in(steps);
-        wanted == 0 || (self.refused < MAX_REFUSALS && self.made + wanted + spare <= MAX_SIGN_INS)
-    }
-
-    pub fn count(&mut self, played: &Played) {
+        let is_allowed = wanted == 0 || (self.refused < MAX_REFUSALS && self.made + wanted + spare <= MAX_SIGN_INS);
+        if !is_allowed {
+            return Ok(None);
+        }
+        let script: Vec<_> = steps.iter().map(|step| step.action.clone().into()).collect();
+        let played = player::play(device, stage, &script, manner, &|_| {})?;
         self.made += played.taken.iter().filter(|(step, _)| step.action.types_password()).count() as u32;
         self.refused += played.sign_ins_refused;
+        Ok(Some(played))
     }
 }
 
@@ -154,7 +164,7 @@ impl<'a> Prover<'a> {
         if Instant::now() >= until {
             return Ok(Trial::OutOfTime);
         }
-        Ok(match self.play(&units.concat(), manner, spare)? {
+        Ok(match self.sign_ins.play(self.device, self.stage, &units.concat(), manner, spare)? {
             None => Trial::Unknown,
             Some(Played { outcome: Outcome::Crashed(_), taken, .. }) => {
                 Trial::Crashed(self::units(&Vec::from_iter(taken.into_iter().map(|(step, _)| step))))
@@ -191,7 +201,7 @@ impl<'a> Prover<'a> {
                 takes_pictures: proof.reproduced == 0,
                 deadline: Some(self.deadline),
             };
-            match self.play(&proof.steps, manner, 0)? {
+            match self.sign_ins.play(self.device, self.stage, &proof.steps, manner, 0)? {
                 None | Some(Played { outcome: Outcome::OutOfTime, .. }) => break,
                 Some(Played { outcome: Outcome::Crashed(record), taken, .. }) if record.crash.id == case.id => {
                     if proof.reproduced == 0 {
@@ -206,17 +216,6 @@ impl<'a> Prover<'a> {
             proof.replays += 1;
         }
         Ok((proof, pictures))
-    }
-
-    /// None if the steps would sign in, and no more of that is allowed.
-    fn play(&mut self, steps: &[Step], manner: Manner, spare: u32) -> Result<Option<Played>, RunError> {
-        if !self.sign_ins.allow(steps, spare) {
-            return Ok(None);
-        }
-        let script: Vec<_> = steps.iter().map(|step| step.action.clone().into()).collect();
-        let played = player::play(self.device, self.stage, &script, manner, &|_| {})?;
-        self.sign_ins.count(&played);
-        Ok(Some(played))
     }
 
     fn publish(&mut self, mut proof: Proof, pictures: Pictures) -> Result<(), RunError> {

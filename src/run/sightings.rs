@@ -12,7 +12,7 @@ use crate::text::simple_name;
 const TOAST_TIME: Duration = Duration::from_secs(5);
 /// A larger screenshot, as a phone's is, is kept as a smaller JPEG.
 const MAX_PNG_BYTES: usize = 100_000;
-const KEPT_SIZE: u32 = 880;
+pub const KEPT_SIZE: u32 = 880;
 
 impl Driver<'_> {
     /// The screen's picture, with its secrets blacked out. None if the device gives none, or a blank one.

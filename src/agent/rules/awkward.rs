@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::fields::{CLASS_MASK, CLASS_NUMBER, input_type};
 use crate::map::Control;
 use crate::screen::{Screen, State, Widget};
 use crate::text::{has_phrase, words};
@@ -13,9 +14,7 @@ const PRICE_OF_EACH_TRY: u32 = 2;
 const WAYS_OUT: &[&str] = &["cancel", "close", "back", "dismiss", "navigate up", "more options"];
 
 // From android.text.InputType.
-const CLASS_MASK: u32 = 0xF;
 const CLASS_TEXT: u32 = 1;
-const CLASS_NUMBER: u32 = 2;
 const NUMBER_IS_SIGNED: u32 = 0x1000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,7 +58,7 @@ impl Forms {
 impl Awkward {
     /// Only what the field's keyboard could give.
     pub fn text_for(self, widget: &Widget) -> String {
-        let input_type = widget.field.as_ref().map_or(0, |field| field.input_type);
+        let input_type = input_type(widget);
         let is_text = input_type & CLASS_MASK <= CLASS_TEXT;
         let may_be_negative = input_type & CLASS_MASK != CLASS_NUMBER || input_type & NUMBER_IS_SIGNED != 0;
         match self {

@@ -51,9 +51,9 @@ const BY_WORDS: &[(&[&str], Meaning)] = &[
 ];
 
 // From android.text.InputType.
-const CLASS_MASK: u32 = 0xF;
+pub const CLASS_MASK: u32 = 0xF;
 const CLASS_AND_VARIATION_MASK: u32 = 0xFFF;
-const CLASS_NUMBER: u32 = 2;
+pub const CLASS_NUMBER: u32 = 2;
 
 pub fn is_search(widget: &Widget) -> bool {
     meaning(widget) == Meaning::Search
@@ -108,7 +108,7 @@ fn meaning(widget: &Widget) -> Meaning {
         .unwrap_or(Meaning::Topic)
 }
 
-fn input_type(widget: &Widget) -> u32 {
+pub fn input_type(widget: &Widget) -> u32 {
     widget.field.as_ref().map_or(0, |field| field.input_type)
 }
 
