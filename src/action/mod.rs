@@ -4,7 +4,7 @@ mod deny;
 mod script;
 
 pub use deny::{DenyRules, Rule};
-pub use script::{Script, Step};
+pub use script::{LONGEST_WAIT, Script, Step};
 
 use std::fmt;
 
@@ -106,6 +106,9 @@ impl fmt::Display for Action {
             Self::Back => f.write_str("press Back"),
             Self::Enter => f.write_str("press Enter"),
             Self::Rotate => f.write_str("rotate the screen"),
+            Self::Wait { millis: millis @ 120_000.. } => {
+                write!(f, "wait {}", humantime::format_duration(std::time::Duration::from_secs(millis / 1000)))
+            }
             Self::Wait { millis } => write!(f, "wait {} s", *millis as f64 / 1000.0),
             Self::Restart => f.write_str("restart the app"),
             Self::Background => f.write_str("leave the app and come back"),

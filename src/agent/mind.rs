@@ -26,6 +26,10 @@ pub struct Situation<'a> {
     pub place: &'a Place,
     pub map: &'a Map,
     pub camera: Camera<'a>,
+    /// Little of the run's time or actions is left.
+    pub is_winding_up: bool,
+    /// No other device is at work, so no more will be added to the map.
+    pub is_alone: bool,
 }
 
 /// Takes a picture of the present screen, with its secrets blacked out.
@@ -53,6 +57,8 @@ pub struct Plan {
     pub purpose: Purpose,
     pub first: Choice,
     pub max_actions: usize,
+    /// The key of a control that other devices should leave to this one.
+    pub claim: Option<u64>,
 }
 
 #[derive(Debug, Clone)]

@@ -2,6 +2,7 @@
 //!
 //! The agent is given screens and returns actions and notes. It touches no device and no file.
 
+mod ground;
 mod loading;
 mod loops;
 mod method;
@@ -14,6 +15,7 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 
+pub use ground::{Ground, Shard};
 pub use method::Method;
 pub use mind::{Camera, Choice, Note, Reflection};
 pub use model::Briefing;
@@ -45,8 +47,12 @@ pub struct Agent {
     task: Option<Task>,
     /// The action that has been handed out and not yet observed.
     pending: Option<Pending>,
+    resting_at: Option<Place>,
     skips: u32,
     desk: Desk,
+    /// As in `Situation`.
+    pub is_winding_up: bool,
+    pub is_alone: bool,
 }
 
 struct Pending {
@@ -59,6 +65,8 @@ struct Pending {
 
 pub enum Decision {
     Do(Choice),
+    /// There is nothing to do until another device adds to the map.
+    Rest,
     /// There is no more to do, for this reason.
     Stop(&'static str),
 }
@@ -72,7 +80,23 @@ impl Agent {
             }
         }
         let desk = Desk { memory, notes: Vec::new(), departures: Vec::new() };
-        Self { minds, map, guard, patience, task: None, pending: None, skips: 0, desk }
+        Self {
+            minds,
+            map,
+            guard,
+            patience,
+            task: None,
+            pending: None,
+            resting_at: None,
+            skips: 0,
+            desk,
+            is_winding_up: false,
+            is_alone: true,
+        }
+    }
+
+    pub fn map(&mut self) -> &mut Map {
+        &mut self.map
     }
 
     /// Takes the screen as it is now and how the last action ended, and says what to do next.
@@ -83,6 +107,9 @@ impl Agent {
             if pending.effect == Effect::Done {
                 pending.effect = effect;
             }
+        }
+        if let Some(place) = self.resting_at.take() {
+            return self.go_on(place, Ok(()), camera);
         }
         let just_launched = self.pending.as_ref().is_none_or(Pending::was_followed_by_launch);
         if screen.looks_busy() && self.map.remembers(&screen) {
@@ -95,6 +122,15 @@ impl Agent {
         let arrival = before.as_ref().filter(|before| !before.was_followed_by_launch());
         let place = self.map.visit(screen, arrival.map(|before| (&before.place, &before.action)));
         let observed = before.map_or(Ok(()), |before| self.observe(before, &place));
+        self.go_on(place, observed, camera)
+    }
+
+    fn go_on(
+        &mut self,
+        place: Place,
+        observed: Result<(), ModelError>,
+        camera: Camera,
+    ) -> Result<Decision, ModelError> {
         let decision = match observed.and_then(|()| self.decide(&place, camera)) {
             Ok(decision) => decision,
             Err(ModelError::NoUsableReply) if self.skips < MAX_SKIPS => {
@@ -111,6 +147,8 @@ impl Agent {
         if let Decision::Do(Choice { action, reason }) = &decision {
             let (action, reason) = (action.clone(), reason.clone());
             self.pending = Some(Pending { place, action, reason, effect: Effect::Done, toasts: Vec::new() });
+        } else {
+            self.resting_at = Some(place);
         }
         Ok(decision)
     }
@@ -192,7 +230,8 @@ impl Agent {
             return Ok(Decision::Do(choice));
         }
         loop {
-            let situation = Situation { place, map: &self.map, camera };
+            let (is_winding_up, is_alone) = (self.is_winding_up, self.is_alone);
+            let situation = Situation { place, map: &self.map, camera, is_winding_up, is_alone };
             if let Some((by, plan)) = self.minds.plan(&situation, &mut self.desk)? {
                 self.desk.notes.extend((plan.purpose != Purpose::None).then(|| Note::TaskStarted {
                     goal: plan.goal.clone(),
@@ -201,8 +240,12 @@ impl Agent {
                     is_goal: plan.purpose == Purpose::UsersGoal,
                 }));
                 self.skips = 0;
+                plan.claim.into_iter().for_each(|control| self.map.claim(control));
                 self.task = Some(Task::new(&plan, by));
                 return Ok(Decision::Do(plan.first));
+            }
+            if !self.is_alone {
+                return Ok(Decision::Rest);
             }
             if !self.minds.has_rules() || !self.map.start_new_round() {
                 return Ok(Decision::Stop(NOTHING_LEFT));
@@ -213,7 +256,8 @@ impl Agent {
     /// The open task's next action. If it has none, it is reflected on and closed.
     fn continue_task(&mut self, place: &Place, camera: Camera) -> Result<Option<Choice>, ModelError> {
         let Some(task) = &self.task else { return Ok(None) };
-        let situation = Situation { place, map: &self.map, camera };
+        let (is_winding_up, is_alone) = (self.is_winding_up, self.is_alone);
+        let situation = Situation { place, map: &self.map, camera, is_winding_up, is_alone };
         let mind = self.minds.of(task.by);
         if task.steps.len() < task.max_actions
             && task.loops < MAX_LOOPS

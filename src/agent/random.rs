@@ -39,6 +39,7 @@ impl Mind for RandomMind {
             purpose: Purpose::Own,
             first: self.pick(situation),
             max_actions: ACTIONS_A_TASK,
+            claim: None,
         }))
     }
 

@@ -4,15 +4,13 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Method;
 use super::mind::{Desk, Mind, Note, Plan, Situation};
 use super::model::{Briefing, ModelMind};
 use super::random::RandomMind;
 use super::rules::RulesMind;
-use crate::apk::Entrance;
+use super::{Ground, Method};
 use crate::events::Author;
 use crate::model::{Client, ModelError};
-use crate::persona::Persona;
 use crate::screen::{ScreenId, State};
 
 /// Actions without a new screen, after which the rules hand the model a task.
@@ -57,16 +55,10 @@ impl Strategy {
 
 impl Minds {
     /// `model` is given exactly when the strategy needs one.
-    pub fn new(
-        strategy: Strategy,
-        seed: u64,
-        (persona, entrances): (&Persona, Vec<Entrance>),
-        method: Method,
-        model: Option<(Client, Briefing)>,
-    ) -> Self {
+    pub fn new(strategy: Strategy, ground: Ground, method: Method, model: Option<(Client, Briefing)>) -> Self {
         let local: Box<dyn Mind> = match strategy {
-            Strategy::Random => Box::new(RandomMind::new(seed, persona.clone())),
-            _ => Box::new(RulesMind::new(seed, persona.clone(), entrances)),
+            Strategy::Random => Box::new(RandomMind::new(ground.seed, ground.persona)),
+            _ => Box::new(RulesMind::new(ground)),
         };
         Self {
             local,

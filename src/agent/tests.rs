@@ -9,8 +9,20 @@ type Page = (&'static str, String);
 
 /// Explores until the agent stops. `app` gives the page after each action, and first with none.
 fn explore(mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
-    let minds = Minds::new(Strategy::Rules, 1, (&Persona::load("jade").unwrap(), Vec::new()), Method::default(), None);
-    let mut agent = Agent::new(minds, Memory::transient());
+    explore_on(ground(), &mut app)
+}
+
+fn ground() -> Ground {
+    let (entrances, signposts, shard) = Default::default();
+    Ground { seed: 1, persona: Persona::load("jade").unwrap(), entrances, signposts, shard }
+}
+
+fn agent(ground: Ground) -> Agent {
+    Agent::new(Minds::new(Strategy::Rules, ground, Method::default(), None), Memory::transient())
+}
+
+fn explore_on(ground: Ground, mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
+    let mut agent = agent(ground);
     let (mut page, mut actions) = (app(None), Vec::new());
     while let Decision::Do(choice) = agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done, &|_| None).unwrap() {
         actions.push(choice.action.to_string());

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 const MIB: u64 = 1 << 20;
+/// Google Play's limit for all that a device downloads.
+pub const MAX_APK: u64 = 4096 * MIB;
 const MAX_MANIFEST: u64 = 16 * MIB;
 const MAX_RESOURCE_TABLE: u64 = 256 * MIB;
 const MAX_DEX: u64 = 128 * MIB;
@@ -40,12 +42,20 @@ pub enum Fault {
     #[error("is cut short or damaged; build or download the APK again")]
     Damaged,
     #[error(
-        "is an app bundle (.aab), which cannot be installed; make an APK with \
-         `bundletool build-apks --mode=universal --bundle=app.aab --output=app.apks` and unzip universal.apk from it"
+        "is an app bundle (.aab), which cannot be installed; make a set of APKs with \
+         `bundletool build-apks --mode=universal --bundle=app.aab --output=app.apks` and name app.apks"
     )]
     Bundle,
-    #[error("is an archive of APKs; unzip it and name the universal or base APK")]
+    #[error("is a set of APKs; name it alone, and not within another set")]
     ArchiveOfApks,
+    #[error("cannot be unpacked into the cache ({0}); free some space, or name another with --cache-dir")]
+    NotUnpacked(io::Error),
+    #[error("is a split without its base; name the base APK too, with another --apk")]
+    LoneSplit,
+    #[error("is not one more split of {}; name one base APK, and each of its splits once", .0.display())]
+    NotASplitOf(PathBuf),
+    #[error("is larger than 4 GiB, which no store accepts; name a build with fewer assets")]
+    TooLarge,
     #[error("is a zip file with no AndroidManifest.xml, so not an APK; name the .apk that your build produces")]
     NoManifest,
     #[error("unpacks to far more than any real app does (a zip bomb?); check where it came from")]
@@ -68,16 +78,12 @@ pub fn read(path: &Path) -> Result<Contents, ApkError> {
 
 fn read_contents(path: &Path) -> Result<Contents, Fault> {
     let (mut archive, size) = open(path)?;
-    let mut names = Vec::new();
+    let names = names(&mut archive)?;
     let (mut unpacked, mut unpacked_dex) = (0u64, 0u64);
-    for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(|_| Fault::Damaged)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        unpacked = unpacked.saturating_add(entry.size());
-        if is_dex(&name) {
-            unpacked_dex = unpacked_dex.saturating_add(entry.size());
-        }
-        names.push(name);
+    for (index, name) in names.iter().enumerate() {
+        let size = archive.by_index_raw(index).map_err(|_| Fault::Damaged)?.size();
+        unpacked = unpacked.saturating_add(size);
+        unpacked_dex = unpacked_dex.saturating_add(if is_dex(name) { size } else { 0 });
     }
     if unpacked > size.saturating_mul(MAX_EXPANSION) + FLAT_ALLOWANCE || unpacked_dex > MAX_ALL_DEX {
         return Err(Fault::Bomb);
@@ -104,7 +110,13 @@ fn read_contents(path: &Path) -> Result<Contents, Fault> {
     })
 }
 
-fn open(path: &Path) -> Result<(Archive, u64), Fault> {
+pub fn names(archive: &mut Archive) -> Result<Vec<String>, Fault> {
+    let indexes = 0..archive.len();
+    let name = |index| Ok(String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).into_owned());
+    indexes.map(name).collect::<zip::result::ZipResult<_>>().map_err(|_| Fault::Damaged)
+}
+
+pub fn open(path: &Path) -> Result<(Archive, u64), Fault> {
     // Looked at before it is opened, since opening a named pipe would wait for ever.
     let metadata = std::fs::metadata(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Fault::Missing,
@@ -113,8 +125,10 @@ fn open(path: &Path) -> Result<(Archive, u64), Fault> {
     if !metadata.is_file() {
         return Err(Fault::NotAFile);
     }
-    if metadata.len() == 0 {
-        return Err(Fault::Empty);
+    match metadata.len() {
+        0 => return Err(Fault::Empty),
+        1..=MAX_APK => {}
+        _ => return Err(Fault::TooLarge),
     }
     let mut file = BufReader::new(File::open(path).map_err(Fault::Unreadable)?);
     let mut magic = [0; 2];
@@ -124,12 +138,15 @@ fn open(path: &Path) -> Result<(Archive, u64), Fault> {
 }
 
 /// The zip library fails on an entry that gives more than its header declared.
-fn inflate<W: Write>(archive: &mut Archive, name: &str, limit: u64, mut out: W) -> Result<W, Fault> {
+pub fn inflate<W: Write>(archive: &mut Archive, name: &str, limit: u64, mut out: W) -> Result<W, Fault> {
     let entry = archive.by_name(name).map_err(|_| Fault::Damaged)?;
     if entry.size() > limit {
         return Err(Fault::Bomb);
     }
-    io::copy(&mut entry.take(limit), &mut out).map_err(|_| Fault::Damaged)?;
+    io::copy(&mut entry.take(limit), &mut out).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Fault::NotUnpacked(error),
+        _ => Fault::Damaged,
+    })?;
     Ok(out)
 }
 

@@ -1,4 +1,6 @@
-//! Which activities count for coverage, and why the rest do not.
+//! Which activities and which code count for coverage, and why the rest do not.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +83,34 @@ pub struct Excluded {
     pub why: String,
 }
 
+/// What the manifest calls a counted activity.
+#[derive(Debug, Clone)]
+pub struct Signpost {
+    pub activity: String,
+    pub label: Option<String>,
+}
+
 impl App {
+    pub fn signposts(&self) -> Vec<Signpost> {
+        let counted = self.activities.iter().filter(|activity| self.why_excluded(activity).is_none());
+        let label = |activity: &Activity| activity.label.clone().filter(|label| *label != self.label);
+        counted.map(|activity| Signpost { activity: activity.name.clone(), label: label(activity) }).collect()
+    }
+
+    /// The Java packages that hold the app's own code: for each counted activity, as much of its package as it shares
+    /// with the app's id, or else all of it.
+    pub fn own_packages(&self) -> Vec<String> {
+        let root = |class: &String| {
+            let package = class.rsplit_once('.').map_or("", |(package, _)| package);
+            let pairs = package.split('.').zip(self.package.split('.'));
+            let shared: Vec<_> = pairs.take_while(|(a, b)| a == b).map(|(part, _)| part).collect();
+            if shared.len() >= 2 { shared.join(".") } else { package.to_owned() }
+        };
+        let roots: BTreeSet<_> = self.counted().iter().map(root).filter(|root| !root.is_empty()).collect();
+        let is_outermost = |root: &&String| !roots.iter().any(|outer| root.starts_with(&format!("{outer}.")));
+        roots.iter().filter(is_outermost).cloned().collect()
+    }
+
     pub fn counted(&self) -> Vec<String> {
         let counted = self.activities.iter().filter(|activity| self.why_excluded(activity).is_none());
         counted.map(|activity| activity.name.clone()).collect()

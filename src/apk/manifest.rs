@@ -43,7 +43,15 @@ fn parse(path: &Path, contents: Contents) -> Result<App, String> {
     let sdk = |name| children(&root, "uses-sdk").find_map(|sdk| reader.value(sdk, name)?.parse().ok());
     let min_sdk = sdk("minSdkVersion").unwrap_or(1);
     let permissions = root.childrens().filter(|child| child.name().starts_with("uses-permission"));
+    let says_true = |element: &Element, attribute| element.attr(attribute) == Some("true");
+    let needs_splits = says_true(application, "isSplitRequired")
+        || reader.value(&root, "requiredSplitTypes").is_some()
+        || children(application, "meta-data")
+            .any(|data| data.attr("name") == Some("com.android.vending.splits.required") && says_true(data, "value"));
     Ok(App {
+        split: root.attr("split").filter(|name| is_package_name(name)).map(str::to_owned),
+        splits: Vec::new(),
+        needs_splits,
         path: path.to_owned(),
         package: package.to_owned(),
         label: reader.value(application, "label").unwrap_or_else(|| package.to_owned()),
@@ -87,6 +95,7 @@ impl Reader<'_> {
         Some(Activity {
             entrances: super::entrances::of(&class("name")?, element, &|element, name| self.value(element, name)),
             name: class("name")?,
+            label: self.value(element, "label"),
             alias_of: class("targetActivity"),
             enabled: self.value(element, "enabled").is_none_or(|enabled| enabled != "false"),
             is_launcher: is_main_in(element, "LAUNCHER"),

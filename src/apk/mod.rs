@@ -5,11 +5,12 @@ mod coverage;
 mod entrances;
 mod manifest;
 mod needs;
+mod splits;
 
 pub use entrances::Entrance;
 
 pub use archive::ApkError;
-pub use coverage::Excluded;
+pub use coverage::{Excluded, Signpost};
 
 use std::path::{Path, PathBuf};
 
@@ -25,12 +26,18 @@ pub struct App {
     pub aliases: Vec<Activity>,
     pub permissions: Vec<String>,
     pub native_libraries: Vec<String>,
+    /// Its own name, if this file is a split.
+    split: Option<String>,
+    pub splits: Vec<splits::Split>,
+    /// A phone will not install the base alone.
+    pub needs_splits: bool,
 }
 
 /// An activity or an alias of one. Names are written in full.
 #[derive(Debug, Clone)]
 pub struct Activity {
     pub name: String,
+    label: Option<String>,
     pub alias_of: Option<String>,
     pub enabled: bool,
     /// It has an icon on the home screen.

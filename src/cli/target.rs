@@ -100,6 +100,7 @@ impl DeviceArgs {
             jar_repository: self.jar_repository.clone(),
             app_network: self.app_network,
             unconfined: self.unconfined,
+            ..JvmOptions::default()
         }
     }
 

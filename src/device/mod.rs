@@ -41,7 +41,9 @@ impl Target {
     /// The same device, with these APKs in place of the app and its data.
     pub fn replacing_app(&self, apks: &[PathBuf]) -> Self {
         match self {
-            Self::Jvm(options) => Self::Jvm(options.clone()),
+            Self::Jvm(options) => {
+                Self::Jvm(JvmOptions { code_coverage: false, keeps_data_as: None, ..options.clone() })
+            }
             Self::Adb(options) => Self::Adb(AdbOptions { apks: apks.to_vec(), reinstall: true, ..options.clone() }),
         }
     }
@@ -100,6 +102,12 @@ pub trait Device {
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError>;
     /// The logcat lines since the last call.
     fn drain_log(&mut self) -> Vec<String>;
+    /// The code that has run since the last call, in JaCoCo's format, if the device was asked to count it.
+    fn drain_hits(&mut self) -> Vec<u8> {
+        Vec::new()
+    }
+    /// No later run will go on with the app's data.
+    fn let_data_go(&mut self) {}
     /// Whether the app had no data when the device came up.
     fn began_fresh(&self) -> bool {
         true

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::action::Action;
 use crate::screen::{Ability, Direction, Role, Screen, Widget};
 use crate::text::{has_phrase, simple_name, stable_hash, words};
@@ -24,7 +26,8 @@ const DESTRUCTIVE: &[&str] = &[
     "quit",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Kind {
     Touch,
     LongTouch,
@@ -37,7 +40,7 @@ pub enum Kind {
     Background,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Control {
     pub kind: Kind,
     /// What it is, for people.

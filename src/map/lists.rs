@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Control, Kind, Place};
 use crate::action::Action;
 
 /// Scrolls in one list with no new screen found from it, after which it counts as endless.
 const SCROLL_CAP: u32 = 12;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct ListState {
     /// Pages from the top.
     pub position: u32,
@@ -22,7 +24,7 @@ pub struct ListState {
 /// Lists are known by activity and name, so one keeps its state while scrolling changes the screen.
 #[derive(Default)]
 pub struct Lists {
-    states: BTreeMap<u64, ListState>,
+    pub(super) states: BTreeMap<u64, ListState>,
 }
 
 impl ListState {

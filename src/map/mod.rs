@@ -4,17 +4,21 @@
 //! built alike are one screen and two views. Routes run between views, but a destination is kept by
 //! control: a view seen for the first time already has routes through the controls that it shares.
 
+mod changes;
 mod controls;
 mod lists;
 mod remembered;
 mod route;
 
+pub use changes::Change;
 pub use controls::{Control, Kind};
 pub use lists::ListState;
 pub use remembered::Exit;
 pub use route::Step;
 
 use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use crate::action::Action;
 use crate::screen::{Screen, ScreenId};
@@ -44,6 +48,9 @@ pub struct Map {
     /// These two are by a control's key.
     hearsay: BTreeMap<u64, remembered::Hearsay>,
     exits_told: BTreeMap<u64, Novelty>,
+    /// The keys of the controls that other devices have set out for, in this round.
+    claimed: BTreeSet<u64>,
+    changes: Vec<Change>,
 }
 
 struct View {
@@ -63,8 +70,9 @@ pub struct Place {
     novelty: Novelty,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Novelty {
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Novelty {
     Nothing,
     NewView,
     NewControls,
@@ -118,7 +126,8 @@ impl Map {
         };
         if !self.views[view].is_seen {
             let came_from = from.and_then(|(before, action)| self.likely_parent(&controls, before, action));
-            self.views[view] = View { key, is_seen: true, controls: controls.clone(), came_from };
+            let came_from = came_from.map(|parent| self.views[parent].key);
+            self.make(Change::View { key, screen: screen.id.0, controls: controls.clone(), came_from });
         }
         if from.is_none() {
             self.home = Some(view);
@@ -128,7 +137,7 @@ impl Map {
             .as_ref()
             .filter(|_| from.is_none_or(|(before, _)| before.screen.activity != screen.activity))
         {
-            *self.activity_visits.entry(activity.clone()).or_default() += 1;
+            self.make(Change::Visit { activity: activity.clone() });
         }
         Place { screen, view, controls, novelty }
     }
@@ -141,30 +150,27 @@ impl Map {
         }
         let novelty = if *effect == Effect::Done { after.novelty } else { Novelty::Nothing };
         self.actions_since_discovery = if novelty == Novelty::NewScreen { 0 } else { self.actions_since_discovery + 1 };
+        let lists = BTreeSet::from_iter(before.controls.iter().map(|control| control.list));
+        let earlier = Vec::from_iter(lists.into_iter().map(|id| (id, self.lists.states.get(&id).copied())));
         self.lists.record(before, action, after, novelty == Novelty::NewScreen);
+        for (id, earlier) in earlier {
+            let state = self.lists.states.get(&id).copied().filter(|&state| Some(state) != earlier);
+            self.changes.extend(state.map(|state| Change::List { id, state }));
+        }
         let control = before.control_for(action)?;
         let destination = (*effect == Effect::Done).then_some(after.view);
-        let first_try = self.record_of(control.key).tries == 0;
-        for id in BTreeSet::from([control.key, control.kin, control.family]) {
-            let record = self.records.entry(id).or_default();
-            record.surprises += u32::from(record.leads_to.is_some() && record.leads_to != destination);
-            record.leads_to = destination;
-            record.tries += 1;
-            record.withdrawn |= matches!(effect, Effect::Crashed | Effect::Detour) && id != control.family;
-            // Passing through on a route says nothing about what else is to be found.
-            if novelty == Novelty::NewScreen {
-                (record.barren, record.since_new_screen) = (0, 0);
-            } else if first_try {
-                record.since_new_screen += 1;
-                record.barren += u32::from(novelty < Novelty::NewControls);
-            }
-        }
+        self.make(Change::Try {
+            control: [control.key, control.kin, control.family],
+            led_to: destination.map(|view| self.views[view].key),
+            novelty,
+            went_astray: matches!(effect, Effect::Crashed | Effect::Detour),
+        });
         self.learn(before, control, destination.map(|_| after))
     }
 
     pub fn withdraw(&mut self, place: &Place, action: &Action) {
         if let Some(control) = place.control_for(action) {
-            self.records.entry(control.key).or_default().withdrawn = true;
+            self.make(Change::Withdrawal { control: control.key });
         }
     }
 
@@ -174,13 +180,21 @@ impl Map {
         if self.is_last_round() || self.has_left_interface {
             return false;
         }
-        self.screens_before_round = self.screens.len();
-        self.round += 1;
-        self.lists = lists::Lists::default();
-        for record in self.records.values_mut() {
-            *record = Record { leads_to: record.leads_to, ..Record::default() };
-        }
+        self.make(Change::Round { number: self.round + 1 });
         true
+    }
+
+    /// Tells the other devices to leave this control alone.
+    pub fn claim(&mut self, control: u64) {
+        self.changes.push(Change::Claim { control });
+    }
+
+    pub fn is_claimed(&self, control: &Control) -> bool {
+        self.claimed.contains(&control.key)
+    }
+
+    pub fn is_at_home(&self, control: &Control) -> bool {
+        self.home.is_some_and(|home| self.views[home].controls.iter().any(|own| own.kin == control.kin))
     }
 
     pub fn is_last_round(&self) -> bool {

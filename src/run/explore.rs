@@ -31,7 +31,18 @@ pub fn explore(
     entrances.retain(|entrance| settings.deny.against_activity(&entrance.activity).is_none());
     let model = client.map(|client| (client, briefing));
     let mut agent = Agent::new(
-        Minds::new(settings.strategy, settings.seed, (persona, entrances), settings.method.clone(), model),
+        Minds::new(
+            settings.strategy,
+            crate::agent::Ground {
+                seed: settings.seed,
+                persona: persona.clone(),
+                entrances,
+                signposts: app.signposts(),
+                shard: Default::default(),
+            },
+            settings.method.clone(),
+            model,
+        ),
         memory,
     );
     let mut driver = Driver::new(device, recorder, settings.stage());
@@ -61,18 +72,20 @@ fn take_turns(
                 None
             })
         };
-        let decision = agent.next(screen.clone(), effect, &camera);
+        let decision = agent.next(screen.clone(), effect.clone(), &camera);
         take_notes(agent, driver.recorder)?;
         mishap.into_inner()?;
         match decision? {
             Decision::Do(choice) => (screen, effect) = driver.perform(choice, &screen)?,
             Decision::Stop(why) => return Ok(why),
+            Decision::Rest => {}
         }
     }
 }
 
 fn take_notes(agent: &mut Agent, recorder: &mut Recorder) -> std::io::Result<()> {
     recorder.note_all(agent.take_notes())?;
+    agent.map().take_changes();
     recorder.journal(Some(recorder.state().actions), agent.memory().take_changes())
 }
 

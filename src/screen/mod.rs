@@ -44,6 +44,8 @@ pub struct Screen {
     pub toasts: Vec<String>,
     pub shows_progress: bool,
     pub landscape: bool,
+    /// In milliseconds.
+    pub next_alarm: Option<u64>,
 }
 
 #[derive(Debug, Clone)]

@@ -16,6 +16,10 @@ pub struct Tree {
     /// Activities opened since the last reading, in the same form.
     pub opened: Vec<String>,
     pub toasts: Vec<String>,
+    /// Milliseconds until the app's next alarm or job, on a device that can skip to it.
+    pub next_alarm: Option<u64>,
+    /// It was too deep or too large to be read whole.
+    pub cut: bool,
     /// Where a secret shows, once the tree has been redacted.
     #[serde(skip)]
     pub secret_areas: Vec<Rect>,

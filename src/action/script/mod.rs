@@ -17,7 +17,8 @@ use crate::screen::{Direction, Locator, Role, Screen, THOUSANDTHS, wire_name};
 use crate::text::{one_line, quoted, read_small_file};
 
 const FORMAT: u32 = 1;
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+/// Long enough for a weekly alarm.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(8 * 24 * 3600);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Script {
@@ -151,7 +152,7 @@ impl Written {
             Self::Wait(time) => {
                 let time = humantime::parse_duration(&time).ok().filter(|time| *time <= LONGEST_WAIT);
                 Action::Wait {
-                    millis: time.ok_or("needs a time such as 2s or 500ms, up to an hour")?.as_millis() as u64,
+                    millis: time.ok_or("needs a time such as 2s or 500ms, up to 8 days")?.as_millis() as u64,
                 }
             }
             Self::Back => Action::Back,

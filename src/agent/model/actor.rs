@@ -41,7 +41,7 @@ pub fn act(mind: &mut ModelMind, situation: &Situation, task: &Task, desk: &mut 
 pub fn open_chat(mind: &mut ModelMind, situation: &Situation, desk: &mut Desk) -> Result<Option<Plan>, ModelError> {
     let Move::Do(first) = chat(mind, situation, None, desk)? else { return Ok(None) };
     let (goal, end_condition) = Default::default();
-    Ok(Some(Plan { goal, end_condition, purpose: Purpose::None, first, max_actions: usize::MAX }))
+    Ok(Some(Plan { goal, end_condition, purpose: Purpose::None, first, max_actions: usize::MAX, claim: None }))
 }
 
 pub fn chat(

@@ -77,6 +77,7 @@ fn ask(mind: &mut ModelMind, situation: &Situation, facts: Value, desk: &mut Des
             purpose: if given.is_some() { Purpose::UsersGoal } else { Purpose::Own },
             first,
             max_actions,
+            claim: None,
         })
     };
     mind.ask(question, check, desk)

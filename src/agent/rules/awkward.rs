@@ -8,7 +8,7 @@ use crate::screen::{Screen, State, Widget};
 use crate::text::{has_phrase, words};
 
 /// In actions' walk: after all that is plainly new, and before deleting.
-const PRICE: u32 = 22;
+const PRICE: u32 = super::frontier::UNPROMISING + 22;
 const PRICE_OF_EACH_TRY: u32 = 2;
 /// These leave a form without reading it.
 const WAYS_OUT: &[&str] = &["cancel", "close", "back", "dismiss", "navigate up", "more options"];

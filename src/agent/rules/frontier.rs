@@ -11,19 +11,24 @@ const MAX_BARREN_KIN: u32 = 2;
 const TRIED_ELSEWHERE: u32 = 12;
 const DESTRUCTIVE: u32 = 30;
 const MAX_BARREN_PRICE: u32 = 16;
+/// For all that is not named like an activity yet to be seen.
+pub const UNPROMISING: u32 = 10;
 
 /// How many actions' walk it is worth putting off, or None if it is not worth trying.
-pub fn price(control: &Control, map: &Map, seed: u64) -> Option<u32> {
+pub fn price(control: &Control, map: &Map, seed: u64, is_promising: bool) -> Option<u32> {
     let (own, kin, family) = (map.record_of(control.key), map.record_of(control.kin), map.record_of(control.family));
     if own.withdrawn || control.is_hearsay {
         return None;
+    }
+    if is_promising && kin.tries == 0 && !control.is_destructive {
+        return Some(0);
     }
     // The price, and how many look-alikes may show nothing new before the rest are left.
     let (base, patience) = match control.kind {
         Kind::Scroll(direction) => {
             let list = map.list(control);
             let is_open = own.tries == 0 || (list.still_moving && direction.is_forward());
-            return (is_open && !list.is_capped()).then_some(if direction.is_forward() { 3 } else { 14 });
+            return (is_open && !list.is_capped()).then_some(UNPROMISING + if direction.is_forward() { 3 } else { 14 });
         }
         Kind::Touch if control.is_field => (12, 3),
         Kind::Touch => (0, 24),
@@ -43,5 +48,5 @@ pub fn price(control: &Control, map: &Map, seed: u64) -> Option<u32> {
     let extra: u32 = extras.into_iter().filter_map(|(applies, price)| applies.then_some(price)).sum();
     // The seed breaks ties, so that runs with different seeds go different ways.
     let whim = (stable_hash([seed.to_be_bytes(), control.kin.to_be_bytes()]) % 2) as u32;
-    Some(base + extra + family.barren.min(MAX_BARREN_PRICE) + whim)
+    Some(UNPROMISING + base + extra + family.barren.min(MAX_BARREN_PRICE) + whim)
 }

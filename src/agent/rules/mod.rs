@@ -3,16 +3,18 @@
 mod awkward;
 mod fields;
 mod frontier;
+mod hints;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use self::awkward::{Awkward, Forms};
-
+use self::hints::Hints;
+use super::Ground;
 use super::mind::{Choice, Desk, Mind, Move, Plan, Purpose, Reflection, Situation, Task, TaskStep};
-use crate::action::Action;
+use crate::action::{Action, LONGEST_WAIT};
 use crate::apk::Entrance;
 use crate::events::Outcome;
-use crate::map::{Control, Effect, Kind, Step};
+use crate::map::{Control, Effect, Kind, Map, Step};
 use crate::model::ModelError;
 use crate::persona::Persona;
 use crate::screen::{Screen, State};
@@ -21,14 +23,16 @@ use crate::screen::{Screen, State};
 const MAX_ACTIONS: usize = 40;
 /// A control that two tasks could not get to is left for the next round.
 const MAX_FAILURES: u32 = 2;
-/// In place of a control's key, for a task that only opens the app from outside.
-const OPENING: u64 = 0;
+/// Actions between the first two waits for an alarm. It doubles, since some apps always have one set.
+const FIRST_ALARM_GAP: u64 = 20;
+/// For a control of the first screen that is another shard's. It is tried when little else is left.
+const OTHER_SHARDS: u32 = 40;
 
 pub struct RulesMind {
-    seed: u64,
-    persona: Persona,
-    /// The open task's control.
-    target: u64,
+    ground: Ground,
+    hints: Hints,
+    /// The open task's control. None for a task of one action that works no control.
+    target: Option<u64>,
     /// By round and control.
     failures: BTreeMap<(u32, u64), u32>,
     forms: Forms,
@@ -36,12 +40,25 @@ pub struct RulesMind {
     awkward: Option<Awkward>,
     entrances: VecDeque<Entrance>,
     last_opening: Option<Action>,
+    /// The count of actions before which no alarm is waited for, and the gap after that.
+    alarm_rest: (u64, u64),
 }
 
 impl RulesMind {
-    pub fn new(seed: u64, persona: Persona, entrances: Vec<Entrance>) -> Self {
+    pub fn new(ground: Ground) -> Self {
         let (target, failures, forms, awkward, last_opening) = Default::default();
-        Self { seed, persona, target, failures, forms, awkward, entrances: entrances.into(), last_opening }
+        let (hints, entrances) = (Hints::new(&ground.signposts), ground.entrances.clone().into());
+        Self {
+            ground,
+            hints,
+            target,
+            failures,
+            forms,
+            awkward,
+            entrances,
+            last_opening,
+            alarm_rest: (0, FIRST_ALARM_GAP),
+        }
     }
 
     /// Once the interface has no more to give. A link is worth trying even if its activity has been seen.
@@ -50,14 +67,36 @@ impl RulesMind {
             entrance.uri.is_some() || !situation.map.activity_visits().contains_key(&entrance.activity)
         };
         let action = Action::Open(std::iter::from_fn(|| self.entrances.pop_front()).find(is_new)?);
-        (self.target, self.last_opening) = (OPENING, Some(action.clone()));
-        Some(Plan {
+        self.last_opening = Some(action.clone());
+        Some(self.single(action, "Other apps can do this."))
+    }
+
+    fn wait_for_alarm(&mut self, situation: &Situation) -> Option<Plan> {
+        let ((rest_ends, gap), actions) = (self.alarm_rest, situation.map.actions);
+        let millis = situation.place.screen.next_alarm?.div_ceil(1000).saturating_mul(1000);
+        if actions < rest_ends || u128::from(millis) > LONGEST_WAIT.as_millis() {
+            return None;
+        }
+        self.alarm_rest = (actions + gap, gap * 2);
+        Some(self.single(Action::Wait { millis }, "The app has set an alarm or a job for then."))
+    }
+
+    fn single(&mut self, action: Action, reason: &str) -> Plan {
+        self.target = None;
+        Plan {
             goal: format!("Try: {action}"),
             end_condition: "it has been tried".to_owned(),
             purpose: Purpose::Own,
-            first: Choice::new(action, "Other apps can do this."),
+            first: Choice::new(action, reason),
             max_actions: 1,
-        })
+            claim: None,
+        }
+    }
+
+    fn price(&self, control: &Control, map: &Map) -> Option<u32> {
+        let price = frontier::price(control, map, self.ground.seed, self.hints.promises(control, map))?;
+        let is_foreign = !self.ground.shard.owns(control.kin) && control.kind == Kind::Touch && map.is_at_home(control);
+        Some(price + if is_foreign { OTHER_SHARDS } else { 0 })
     }
 
     /// The step's own action, unless a field needs filling first.
@@ -71,9 +110,9 @@ impl RulesMind {
         };
         let screen = &situation.place.screen;
         let control = situation.place.control(key)?;
-        let awkward = self.awkward.filter(|_| key == self.target);
+        let awkward = self.awkward.filter(|_| Some(key) == self.target);
         if let Some(field) = field_to_fill(control, situation, done, awkward) {
-            let mut action = action_for(field, screen, &self.persona);
+            let mut action = action_for(field, screen, &self.ground.persona);
             if let (Action::SetText { text, .. }, Some(awkward)) = (&mut action, awkward) {
                 *text = awkward.text_for(&screen.widgets[field.widget?]);
             }
@@ -84,38 +123,42 @@ impl RulesMind {
             self.forms.note_sent_by(control, screen);
         }
         let reason =
-            if key == self.target { "It has not been tried." } else { "It is on the way to something untried." };
-        Some(Choice::new(action_for(control, screen, &self.persona), reason))
+            if Some(key) == self.target { "It has not been tried." } else { "It is on the way to something untried." };
+        Some(Choice::new(action_for(control, screen, &self.ground.persona), reason))
     }
 
     fn tried<'a>(&self, task: &'a Task) -> Option<&'a TaskStep> {
-        task.steps.iter().find(|step| step.control == Some(self.target) || self.target == OPENING)
+        task.steps.iter().find(|step| self.target.is_none() || step.control == self.target)
     }
 }
 
 impl Mind for RulesMind {
     fn plan(&mut self, situation: &Situation, _: &mut Desk) -> Result<Option<Plan>, ModelError> {
         let Situation { place, map, .. } = situation;
-        let is_open =
-            |control: &Control| self.failures.get(&(map.round, control.key)).is_none_or(|&count| count < MAX_FAILURES);
-        // The activities that an earlier run found come first.
-        let known = map
-            .has_hearsay()
-            .then(|| map.route(place.view, |control| (map.is_promising(control) && is_open(control)).then_some(0)));
-        let resend = |control: &Control| self.forms.price(control).filter(|_| !map.record_of(control.kin).withdrawn);
-        let price = |control: &Control| {
-            frontier::price(control, map, self.seed).or_else(|| resend(control)).filter(|_| is_open(control))
+        let last_call = situation.is_winding_up.then(|| self.open_from_outside(situation)).flatten();
+        if let Some(plan) = last_call.or_else(|| self.wait_for_alarm(situation)) {
+            return Ok(Some(plan));
+        }
+        let is_open = |control: &Control| {
+            let failures = self.failures.get(&(map.round, control.key));
+            failures.is_none_or(|&count| count < MAX_FAILURES) && !map.is_claimed(control)
         };
-        let known = known.flatten();
+        // The activities that an earlier run found come first.
+        let is_known =
+            |control: &Control| map.is_promising(control) && self.ground.shard.owns(control.key) && is_open(control);
+        let known =
+            map.has_hearsay().then(|| map.route(place.view, |control| is_known(control).then_some(0))).flatten();
+        let resend = |control: &Control| self.forms.price(control).filter(|_| !map.record_of(control.kin).withdrawn);
+        let price =
+            |control: &Control| self.price(control, map).or_else(|| resend(control)).filter(|_| is_open(control));
         let is_by_hearsay = known.is_some();
         let Some(route) = known.or_else(|| map.route(place.view, price)) else {
-            return Ok((map.is_last_round() || map.has_left_interface)
-                .then(|| self.open_from_outside(situation))
-                .flatten());
+            let is_over = map.has_left_interface || (map.is_last_round() && situation.is_alone);
+            return Ok(is_over.then(|| self.open_from_outside(situation)).flatten());
         };
-        let is_resending = !is_by_hearsay && frontier::price(route.target, map, self.seed).is_none();
+        let is_resending = !is_by_hearsay && self.price(route.target, map).is_none();
         (self.target, self.awkward) =
-            (route.target.key, is_resending.then(|| self.forms.take_next(route.target)).flatten());
+            (Some(route.target.key), is_resending.then(|| self.forms.take_next(route.target)).flatten());
         let goal = if is_resending { "Try with awkward values" } else { "Try" };
         Ok(self.take(route.first_step, situation, &[]).map(|first| Plan {
             goal: format!("{goal}: {}", route.target.label),
@@ -123,6 +166,7 @@ impl Mind for RulesMind {
             purpose: Purpose::Own,
             first,
             max_actions: MAX_ACTIONS,
+            claim: self.target,
         }))
     }
 
@@ -137,7 +181,8 @@ impl Mind for RulesMind {
             return Ok(Move::EndTask);
         }
         // Routed afresh at each step, since the last one may have led somewhere unexpected.
-        let route = situation.map.route(situation.place.view, |control| (control.key == self.target).then_some(0));
+        let route =
+            situation.map.route(situation.place.view, |control| (Some(control.key) == self.target).then_some(0));
         let restarted = task.steps.iter().any(|step| matches!(step.action, Action::Restart | Action::Open(_)));
         let step = route.map(|route| route.first_step).filter(|step| !restarted || matches!(step, Step::Use(_)));
         Ok(step.and_then(|step| self.take(step, situation, &task.steps)).map_or(Move::EndTask, Move::Do))
@@ -148,7 +193,7 @@ impl Mind for RulesMind {
             Some(_) if situation.map.actions_since_discovery == 0 => (Outcome::Done, "It led to a new screen."),
             Some(_) => (Outcome::Done, "It showed no new screen."),
             None => {
-                *self.failures.entry((situation.map.round, self.target)).or_default() += 1;
+                *self.failures.entry((situation.map.round, self.target.unwrap_or_default())).or_default() += 1;
                 (Outcome::Failed, "The known route did not lead to it.")
             }
         };

@@ -6,24 +6,27 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
 
 use super::gave_up;
 use crate::device::{DeviceError, Progress};
 use crate::interrupt::{Interrupt, WaitError};
+use crate::text::{short_id, stable_hash};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(45 * 60);
 const SCRATCH: &str = "scratch";
+/// The mark of a scratch folder that a resumed run will want, and how long it holds.
+const KEEP: &str = "keep";
+const KEEPING_TIME: Duration = Duration::from_secs(7 * 24 * 3600);
 
 pub struct Cache {
     root: PathBuf,
     pub interrupt: Interrupt,
 }
 
-/// A folder that goes when it is dropped or, after a kill, when the cache is next opened.
+/// A folder that goes when it is dropped or, after a kill, when the cache is next opened. One that is kept stays.
 pub struct Scratch {
     folder: PathBuf,
-    _holder: TempDir,
+    holder: PathBuf,
     _in_use: File,
 }
 
@@ -49,9 +52,18 @@ impl Cache {
             fs::rename(holder.path().join("new"), holder.path().join("lock"))?;
             let folder = holder.path().join("files");
             fs::create_dir(&folder)?;
-            Ok(Scratch { folder, _holder: holder, _in_use: in_use })
+            Ok(Scratch { folder, holder: holder.keep(), _in_use: in_use })
         };
         create().map_err(unwritable(&self.root))
+    }
+
+    /// The scratch folder of this name, as an earlier process left it, if one did.
+    pub fn kept(&self, name: &str) -> Result<Scratch, DeviceError> {
+        let holder = self.path(SCRATCH).join(format!("kept-{}", short_id(stable_hash([name]))));
+        let folder = holder.join("files");
+        let marked = fs::create_dir_all(&folder).and_then(|()| fs::write(holder.join(KEEP), name));
+        marked.map_err(unwritable(&self.root))?;
+        Ok(Scratch { _in_use: self.lock_file(&holder.join("lock"), &|| {})?, folder, holder })
     }
 
     /// The folder of this name, which `build` fills if it is not there yet.
@@ -75,20 +87,24 @@ impl Cache {
 
     /// Held until the file is dropped, or its process dies.
     pub fn lock(&self, name: &str, progress: &dyn Progress) -> Result<File, DeviceError> {
-        let path = self.path(&format!("{name}.lock"));
+        let wait = || progress.detail("Waiting for another droidagent that is filling the cache");
+        self.lock_file(&self.path(&format!("{name}.lock")), &wait)
+    }
+
+    fn lock_file(&self, path: &Path, on_wait: &dyn Fn()) -> Result<File, DeviceError> {
         let file = path
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| File::create(&path))
-            .map_err(unwritable(&path))?;
+            .and_then(|()| File::create(path))
+            .map_err(unwritable(path))?;
         let stuck = format!("another droidagent has held {} for too long; end it and run again", path.display());
         let began = Instant::now();
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),
-                Err(fs::TryLockError::Error(error)) => return Err(unwritable(&path)(error)),
+                Err(fs::TryLockError::Error(error)) => return Err(unwritable(path)(error)),
                 Err(_) if began.elapsed() > LOCK_PATIENCE => return Err(gave_up(WaitError::TimedOut, &stuck)),
-                Err(_) => progress.detail("Waiting for another droidagent that is filling the cache"),
+                Err(_) => on_wait(),
             }
             self.interrupt.sleep(Duration::from_millis(200)).map_err(|error| gave_up(error, &stuck))?;
         }
@@ -96,9 +112,8 @@ impl Cache {
 
     fn sweep(&self) {
         for folder in fs::read_dir(self.path(SCRATCH)).into_iter().flatten().flatten() {
-            if File::open(folder.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()) {
-                // What cannot be removed now is tried again next time.
-                let _ = fs::remove_dir_all(folder.path());
+            if let Some(_held) = File::open(folder.path().join("lock")).ok().filter(|lock| lock.try_lock().is_ok()) {
+                clear(&folder.path());
             }
         }
     }
@@ -108,6 +123,24 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.folder
     }
+
+    pub fn let_go(&self) {
+        // If the mark cannot be removed, it expires.
+        let _ = fs::remove_file(self.holder.join(KEEP));
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        clear(&self.holder);
+    }
+}
+
+/// What cannot be removed now is tried again next time.
+fn clear(holder: &Path) {
+    let marked_at = holder.join(KEEP).metadata().and_then(|mark| mark.modified());
+    let is_kept = marked_at.is_ok_and(|time| time.elapsed().unwrap_or_default() < KEEPING_TIME);
+    let _ = fs::remove_dir_all(if is_kept { holder.join("files/tmp") } else { holder.to_owned() });
 }
 
 pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DeviceError {

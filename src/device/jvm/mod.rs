@@ -2,6 +2,7 @@
 
 mod cache;
 mod confine;
+mod coverage;
 mod jars;
 mod java;
 mod process;
@@ -9,6 +10,9 @@ mod runtime;
 
 #[cfg(test)]
 mod tests;
+
+pub use cache::sha256_of;
+pub use coverage::measure as measure_coverage;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -37,6 +41,9 @@ pub struct JvmOptions {
     pub jar_repository: Option<String>,
     pub app_network: bool,
     pub unconfined: bool,
+    pub code_coverage: bool,
+    /// A name under which the app's data outlasts a run that is cut short.
+    pub keeps_data_as: Option<String>,
 }
 
 pub struct JvmDevice {
@@ -47,8 +54,10 @@ pub struct JvmDevice {
     folder: Scratch,
     launcher: String,
     api: u32,
+    began_fresh: bool,
     is_in_background: bool,
     log: Vec<String>,
+    hits: Vec<u8>,
 }
 
 struct Jvm {
@@ -68,9 +77,11 @@ impl JvmDevice {
     ) -> Result<Self, DeviceError> {
         let cache = Cache::open(options.cache_dir.clone(), interrupt.clone())?;
         let toolbox = Toolbox::assemble(&cache, options, progress)?;
-        let image = toolbox.image_of(app, &cache, progress)?;
-        let folder = cache.scratch()?;
+        let image = toolbox.image_of(app, options.code_coverage, &cache, progress)?;
+        let folder = options.keeps_data_as.as_ref().map_or_else(|| cache.scratch(), |name| cache.kept(name))?;
         let mut device = Self {
+            began_fresh: !folder.path().join(runtime::STORAGE).exists(),
+            hits: Vec::new(),
             jvm: None,
             toolbox,
             image,
@@ -183,7 +194,20 @@ impl Device for JvmDevice {
 
     fn drain_log(&mut self) -> Vec<String> {
         self.log.extend(self.jvm.iter_mut().flat_map(|jvm| jvm.link.drain_log()));
+        self.hits.extend(coverage::take_hits(&mut self.log));
         std::mem::take(&mut self.log)
+    }
+
+    fn drain_hits(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.hits)
+    }
+
+    fn began_fresh(&self) -> bool {
+        self.began_fresh
+    }
+
+    fn let_data_go(&mut self) {
+        self.folder.let_go();
     }
 }
 

@@ -21,6 +21,11 @@ use crate::text::{short_id, stable_hash};
 const DEVICE_JAR: &[u8] = include_bytes!("../../../resources/jvm-device/device.jar");
 const TOOLS_JAR: &[u8] = include_bytes!("../../../resources/jvm-device/tools.jar");
 
+pub const STORAGE: &str = "storage";
+const CLASSES: &str = "classes.jar";
+/// The app's own classes, as they were before they got their probes.
+pub const COUNTED: &str = "counted.jar";
+
 const TOOL_PATIENCE: Duration = Duration::from_secs(20 * 60);
 /// Robolectric's name for the folder, under the temporary one, where it unpacks fonts and ICU data.
 const ASSETS: &str = "robolectric-nativeruntime-assets";
@@ -76,10 +81,14 @@ pub struct Toolbox {
     pub interrupt: Interrupt,
 }
 
-/// Two folders in the cache, which the device only reads.
+/// Folders in the cache, which the device only reads.
 pub struct Image {
-    framework: PathBuf,
+    pub framework: PathBuf,
     app: PathBuf,
+    /// The same as `app`, unless the classes have probes.
+    pub code: PathBuf,
+    /// Within `app`, the base first.
+    apks: Vec<PathBuf>,
 }
 
 /// One start of Java, which sees `folder`, `readable`, the jars and nothing else of the user's.
@@ -100,20 +109,46 @@ impl Toolbox {
         Ok(Self { java, jars, confinement, network: options.app_network, interrupt: cache.interrupt.clone() })
     }
 
-    pub fn image_of(&self, app: &App, cache: &Cache, progress: &dyn Progress) -> Result<Image, DeviceError> {
+    pub fn image_of(
+        &self,
+        app: &App,
+        with_probes: bool,
+        cache: &Cache,
+        progress: &dyn Progress,
+    ) -> Result<Image, DeviceError> {
         let name = format!("framework/{}", short_id(stable_hash([DEVICE_JAR, TOOLS_JAR, PINS.as_bytes()])));
         let framework = cache.entry(&name, progress, |folder| {
             progress.step("Preparing Android's framework classes (once)");
             self.link_framework(folder)
         })?;
-        let unreadable = |error| DeviceError::Unusable(format!("{} cannot be read ({error})", app.path.display()));
-        let converter = short_id(stable_hash([TOOLS_JAR, PINS.as_bytes()]));
-        let name = format!("apps/{}-{converter}", sha256_of(&app.path).map_err(unreadable)?);
+        let hashes = app.files().iter().map(|file| sha256_of(file)).collect::<Result<Vec<_>, _>>();
+        let hashes = hashes
+            .map_err(|error| DeviceError::Unusable(format!("{} cannot be read ({error})", app.path.display())))?;
+        let name = format!("apps/{}-{}", hashes[0], short_id(stable_hash(converter_and(&hashes[1..]))));
+        let copies = |folder: &Path| {
+            let splits = app.splits.iter().map(|split| folder.join(format!("split_{}.apk", split.name)));
+            Vec::from_iter(std::iter::once(folder.join("app.apk")).chain(splits))
+        };
         let converted = cache.entry(&name, progress, |folder| {
             progress.step(&format!("Converting {} for the JVM device (once for each build)", app.label));
-            self.convert(&app.path, &framework, folder)
+            // The device reads its own copies, which a rebuild during the run cannot change.
+            for (file, copy) in app.files().iter().zip(copies(folder)) {
+                fs::copy(file, copy).map_err(unwritable(folder))?;
+            }
+            let advice =
+                "the app's code could not be converted for the JVM device; attach a phone or an emulator to test it";
+            let arguments = [vec![folder.join(CLASSES)], copies(folder)].concat();
+            self.run_tool("ConvertApp", arguments, &[&framework], folder, advice).map(drop)
         })?;
-        Ok(Image { framework, app: converted })
+        let instrument = |folder: &Path| {
+            let mut arguments = vec![folder.join(CLASSES), folder.join(COUNTED), converted.join(CLASSES)];
+            arguments.extend(app.own_packages().iter().map(PathBuf::from));
+            let advice = "the app's code could not be given probes; leave out --code-coverage";
+            self.run_tool("InstrumentApp", arguments, &[&framework, &converted], folder, advice).map(drop)
+        };
+        let probed = format!("{name}-probes-{}", short_id(stable_hash(app.own_packages())));
+        let code = if with_probes { cache.entry(&probed, progress, instrument)? } else { converted.clone() };
+        Ok(Image { framework, apks: copies(&converted), app: converted, code })
     }
 
     pub fn spawn_device(&self, image: &Image, folder: &Path) -> Result<(Running, PipeReader, ChildStdin), DeviceError> {
@@ -124,13 +159,13 @@ impl Toolbox {
         #[cfg(unix)]
         std::os::unix::fs::symlink(image.framework.join("tmp").join(ASSETS), temporary.join(ASSETS))
             .map_err(unwritable(folder))?;
-        let storage = self.confinement.steady_path(folder).join("storage");
+        let storage = self.confinement.steady_path(folder).join(STORAGE);
         let launch = Launch {
             class_path: self.device_class_path(&image.framework),
             main: "droidagent.device.Main",
-            arguments: vec![image.app.join("app.apk"), image.app.join("classes.jar"), storage],
+            arguments: [vec![storage, image.code.join(CLASSES)], image.apks.clone()].concat(),
             folder,
-            readable: vec![image.framework.clone(), image.app.clone()],
+            readable: vec![image.framework.clone(), image.app.clone(), image.code.clone()],
             is_device: true,
         };
         process::spawn(self.command(launch)?)
@@ -164,22 +199,25 @@ impl Toolbox {
         self.run(unpack, advice)
     }
 
-    fn convert(&self, apk: &Path, framework: &Path, folder: &Path) -> Result<(), DeviceError> {
-        // The device reads its own copy, which a rebuild during the run cannot change.
-        fs::copy(apk, folder.join("app.apk")).map_err(unwritable(folder))?;
+    /// Returns what it printed. The first of `readable` is the framework's folder.
+    pub fn run_tool(
+        &self,
+        tool: &str,
+        arguments: Vec<PathBuf>,
+        readable: &[&PathBuf],
+        folder: &Path,
+        advice: &str,
+    ) -> Result<Vec<String>, DeviceError> {
         let libraries = self.jars.with_roles(&["asm", "converter", "framework", "device"]);
         let launch = Launch {
-            class_path: [vec![framework.join("tools.jar")], libraries].concat(),
-            main: "droidagent.tools.ConvertApp",
-            arguments: vec![folder.join("classes.jar"), folder.join("app.apk")],
+            class_path: [vec![readable[0].join("tools.jar")], libraries].concat(),
+            main: &format!("droidagent.tools.{tool}"),
+            arguments,
             folder,
-            readable: vec![framework.to_owned()],
+            readable: readable.iter().copied().cloned().collect(),
             is_device: false,
         };
-        self.run(
-            launch,
-            "the app's code could not be converted for the JVM device; attach a phone or an emulator to test it",
-        )
+        process::run(self.command(launch)?, TOOL_PATIENCE, &self.interrupt, advice, |_| {})
     }
 
     fn device_class_path(&self, framework: &Path) -> Vec<PathBuf> {
@@ -213,4 +251,9 @@ impl Toolbox {
         };
         Ok(self.confinement.command(&policy, &self.java.program(), &arguments))
     }
+}
+
+/// All that a conversion depends on, besides the base APK.
+fn converter_and(split_hashes: &[String]) -> impl Iterator<Item = &[u8]> {
+    [TOOLS_JAR, PINS.as_bytes()].into_iter().chain(split_hashes.iter().map(String::as_bytes))
 }

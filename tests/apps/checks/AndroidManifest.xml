@@ -31,6 +31,9 @@
     <activity android:name=".Game" />
     <activity android:name=".Echo" />
     <activity android:name=".World" />
+    <activity android:name=".Later" />
+    <activity android:name=".Later$Ringing" />
+    <service android:name=".Later$Chore" android:permission="android.permission.BIND_JOB_SERVICE" />
     <activity android:name=".Linked" android:exported="true">
       <intent-filter>
         <action android:name="android.intent.action.VIEW" />

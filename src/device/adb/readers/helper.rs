@@ -6,18 +6,20 @@ use super::Reader;
 use crate::device::adb::client::{Adb, Hangup};
 use crate::device::helper::{Link, LinkError, read_lines};
 use crate::device::{DeviceError, Gesture};
-use crate::interrupt::WaitError;
+use crate::interrupt::{Interrupt, WaitError};
 use crate::screen::Tree;
 use crate::text::one_line;
 
 const DEX: &[u8] = include_bytes!("../../../../resources/helper/helper.dex");
 const DEX_PATH: &str = "/data/local/tmp/droidagent-helper.dex";
 /// An earlier helper takes a moment to give up the device's one automation slot.
+const LONG_WAIT_MILLIS: u64 = 10_000;
 const RIVAL_RETRIES: u32 = 3;
 const RIVAL_SIGN: &str = "already registered";
 
 pub struct Helper {
     link: Link,
+    interrupt: Interrupt,
     _socket: Hangup,
     _process: Hangup,
 }
@@ -58,7 +60,7 @@ impl Helper {
         let (stream, socket) = adb.open(&format!("localabstract:{socket}"))?.into_stream().map_err(broken)?;
         let mut link = Link::new(stream.try_clone().map_err(broken)?, stream, adb.patience, adb.interrupt.clone());
         match link.greeting(adb.patience) {
-            Ok(_) => Ok(Self { link, _socket: socket, _process: process }),
+            Ok(_) => Ok(Self { link, interrupt: adb.interrupt.clone(), _socket: socket, _process: process }),
             Err(LinkError::Interrupted) => Err(DeviceError::Interrupted),
             Err(error) => Err(DeviceError::Declined(format!("the helper did not greet ({error})"))),
         }
@@ -71,6 +73,12 @@ impl Reader for Helper {
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        let mut gesture = gesture;
+        // The helper would outlast a call's deadline.
+        if let Gesture::Wait { millis: millis @ LONG_WAIT_MILLIS.. } = *gesture {
+            self.interrupt.sleep(Duration::from_millis(millis)).map_err(|_| DeviceError::Interrupted)?;
+            gesture = &Gesture::Wait { millis: 0 };
+        }
         self.link.perform(gesture).map_err(translate)
     }
 }

@@ -33,6 +33,11 @@ public interface Host {
   /** Lets this much of the device's time pass. */
   void pause(long millis) throws Exception;
 
+  /** The time until the app's next alarm or job, if this device can skip to it. Otherwise negative. */
+  default long millisToNextAlarm() {
+    return -1;
+  }
+
   /** Waits, for a bounded time, until the screen is at rest. False if it never was. */
   boolean settle() throws Exception;
 

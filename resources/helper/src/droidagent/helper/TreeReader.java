@@ -19,6 +19,7 @@ final class TreeReader {
   private final Host host;
   private final Map<Integer, Entry> remembered = new HashMap<>();
   private List<Integer> rememberedWindows = new ArrayList<>();
+  private boolean wasCut;
 
   /** A node as it was read: the digest covers its descendants, which often give it its name. */
   private static final class Entry {
@@ -39,6 +40,7 @@ final class TreeReader {
   void writeWindows(JsonWriter json) throws IOException {
     List<HostWindow> windows = host.windows();
     remembered.clear();
+    wasCut = false;
     rememberedWindows = ids(windows);
     json.beginArray();
     for (HostWindow window : windows) {
@@ -54,6 +56,11 @@ final class TreeReader {
       json.endObject();
     }
     json.endArray();
+  }
+
+  /** Whether the last reading left out nodes for being past a limit. */
+  boolean wasCut() {
+    return wasCut;
   }
 
   /** The remembered node, once it is known to be unchanged and under no new window. */
@@ -78,7 +85,11 @@ final class TreeReader {
       NodeWriter.write(json, node, depth);
     }
     int digest = digest(node);
-    for (int i = 0; i < node.getChildCount() && depth < MAX_DEPTH && seen.size() < MAX_NODES; i++) {
+    for (int i = 0; i < node.getChildCount(); i++) {
+      if (depth >= MAX_DEPTH || seen.size() >= MAX_NODES) {
+        wasCut = true;
+        break;
+      }
       AccessibilityNodeInfo child = node.getChild(i);
       // A custom provider can list a node twice, or as its own descendant.
       if (child != null && child.isVisibleToUser() && seen.add(child)) {

@@ -13,6 +13,7 @@ import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import droidagent.device.process.AppProcess;
+import droidagent.device.process.Probes;
 import droidagent.device.system.Samples;
 import droidagent.device.system.SystemServer;
 import droidagent.device.system.WindowState;
@@ -32,6 +33,9 @@ final class JvmHost implements Host {
   private static final long QUIET_MILLIS = 700;
 
   private static final int MAX_QUIET_SPELLS = 5;
+
+  /** A longer pause passes in one jump, as it does for a phone that sleeps. */
+  private static final long WAKEFUL_MILLIS = 60_000;
 
   private final AppProcess process;
   private final SystemServer system;
@@ -95,19 +99,28 @@ final class JvmHost implements Host {
 
   @Override
   public void pause(long millis) {
-    pacer.advance(millis);
+    if (millis > WAKEFUL_MILLIS) {
+      pacer.jump(millis);
+    } else {
+      pacer.advance(millis);
+    }
+  }
+
+  @Override
+  public long millisToNextAlarm() {
+    return system.agenda().millisToNext();
   }
 
   @Override
   public boolean settle() {
-    for (int spell = 0; spell < MAX_QUIET_SPELLS; spell++) {
+    boolean atRest = false;
+    for (int spell = 0; spell < MAX_QUIET_SPELLS && !atRest; spell++) {
       long before = system.windows().changeCount();
       pacer.advance(QUIET_MILLIS);
-      if (system.windows().changeCount() == before) {
-        return true;
-      }
+      atRest = system.windows().changeCount() == before;
     }
-    return false;
+    Probes.report();
+    return atRest;
   }
 
   @Override

@@ -52,6 +52,12 @@ public final class Logcat {
     OUT.write(bytes, 0, bytes.length);
   }
 
+  /** A line for the host that is neither a reply nor a part of the log. */
+  public static void writeBare(String line) {
+    byte[] bytes = (line + "\n").getBytes(StandardCharsets.UTF_8);
+    OUT.write(bytes, 0, bytes.length);
+  }
+
   private static PrintStream printsTo(int priority, String tag) {
     OutputStream lines =
         new OutputStream() {

@@ -6,8 +6,9 @@ import droidagent.helper.Session;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
-/** {@code Main APK CLASSES.jar STORAGE}: the JVM device, serving the helper's protocol on its pipes. */
+/** {@code Main STORAGE CLASSES.jar APK [SPLIT...]}: the JVM device, serving the helper's protocol on its pipes. */
 public final class Main {
   private Main() {}
 
@@ -17,9 +18,9 @@ public final class Main {
     OutputStream replies = Logcat.shareStandardOutput();
     try {
       FrameworkBoot.run();
-      Storage.mount(Path.of(args[2]));
+      Storage.mount(Path.of(args[0]));
       AppProcess process = new AppProcess(Path.of(args[1]));
-      SystemServer system = process.boot(Path.of(args[0]));
+      SystemServer system = process.boot(Stream.of(args).skip(2).map(Path::of).toList());
       new Session(new JvmHost(process, system)).serve(requests, replies);
     } catch (Throwable failure) {
       Gaps.fatal("the device could not load the app", failure);

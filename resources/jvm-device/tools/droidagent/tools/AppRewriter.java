@@ -25,8 +25,6 @@ final class AppRewriter {
   private static final String CALLS = "droidagent/device/process/AppCalls";
   private static final String LIFE = "droidagent/device/process/Life";
 
-  private static final int MAJOR_VERSION_LOW_BYTE = 7;
-
   /** Calls that would act on the whole JVM or read real time. AppCalls has a method for each. */
   private static final Set<String> REDIRECTED =
       Set.of(
@@ -62,10 +60,8 @@ final class AppRewriter {
       try {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
-        byte[] bytes = writer.toByteArray();
         // Interfaces with code need Java 8.
-        bytes[MAJOR_VERSION_LOW_BYTE] = Opcodes.V1_8;
-        return bytes;
+        return Jars.withVersion(writer.toByteArray(), Opcodes.V1_8);
       } catch (MethodTooLargeException tooLarge) {
         type.methods.stream()
             .filter(m -> m.name.equals(tooLarge.getMethodName()) && m.desc.equals(tooLarge.getDescriptor()))

@@ -12,18 +12,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** {@code ConvertApp OUT.jar APK}: turns an APK's dex code into classes for the JVM device. */
+/** {@code ConvertApp OUT.jar APK...}: turns an app's dex code into classes for the JVM device. */
 public final class ConvertApp {
   private ConvertApp() {}
 
   public static void main(String[] args) throws IOException {
     DexFileNode dex = new DexFileNode();
-    try (ZipFile apk = new ZipFile(args[1])) {
-      // Android reads classes.dex, classes2.dex and so on, and stops at the first that is missing.
-      ZipEntry entry = apk.getEntry("classes.dex");
-      for (int next = 2; entry != null; entry = apk.getEntry("classes" + next++ + ".dex")) {
-        new DexFileReader(Jars.read(apk, entry)).accept(dex, DexFileReader.IGNORE_READ_EXCEPTION);
-      }
+    for (int part = 1; part < args.length; part++) {
+      read(args[part], dex);
     }
     Set<String> seen = new HashSet<>();
     dex.clzs.removeIf(type -> !seen.add(type.className));
@@ -33,6 +29,16 @@ public final class ConvertApp {
     Map<String, byte[]> classes = new ConcurrentHashMap<>();
     dex.clzs.parallelStream().forEach(type -> convert(type, translator, rewriter, classes));
     Jars.write(Path.of(args[0]), classes);
+  }
+
+  private static void read(String path, DexFileNode dex) throws IOException {
+    try (ZipFile apk = new ZipFile(path)) {
+      // Android reads classes.dex, classes2.dex and so on, and stops at the first that is missing.
+      ZipEntry entry = apk.getEntry("classes.dex");
+      for (int next = 2; entry != null; entry = apk.getEntry("classes" + next++ + ".dex")) {
+        new DexFileReader(Jars.read(apk, entry)).accept(dex, DexFileReader.IGNORE_READ_EXCEPTION);
+      }
+    }
   }
 
   /** A class that cannot be converted is left empty, so that using it is a device gap and not a missing class. */

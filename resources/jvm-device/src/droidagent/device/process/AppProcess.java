@@ -11,6 +11,7 @@ import droidagent.device.time.Pacer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -36,7 +37,7 @@ public final class AppProcess {
   private final Thread main;
   private final Pacer pacer;
   private final CompletableFuture<SystemServer> booted = new CompletableFuture<>();
-  private Path apk;
+  private List<Path> apks;
   private SystemServer system;
   private Handler handler;
   private int pid = 4000;
@@ -56,9 +57,9 @@ public final class AppProcess {
     return current;
   }
 
-  /** Starts the main thread and the system's services, with the app installed but not running. */
-  public SystemServer boot(Path apk) throws InterruptedException, ExecutionException, TimeoutException {
-    this.apk = apk;
+  /** Starts the main thread and the system's services, with the app installed but not running. The base APK comes first. */
+  public SystemServer boot(List<Path> apks) throws InterruptedException, ExecutionException, TimeoutException {
+    this.apks = apks;
     current = this;
     Thread.setDefaultUncaughtExceptionHandler(this::onUncaught);
     main.start();
@@ -83,7 +84,7 @@ public final class AppProcess {
     if (loader == null) {
       ShadowProcess.setPid(++pid);
       Logcat.write(Log.INFO, "ActivityManager", "Start proc " + pid + ":" + system.app().packageName());
-      loader = new AppClassLoader(classes.toUri().toURL(), apk.toUri().toURL());
+      loader = new AppClassLoader(classes.toUri().toURL(), apks.get(0).toUri().toURL());
       handler.post(() -> ApplicationBinder.bind(system));
     }
     handler.post(() -> system.activities().launch(intent));
@@ -133,7 +134,7 @@ public final class AppProcess {
     try {
       Looper.prepareMainLooper();
       handler = Handler.createAsync(Looper.getMainLooper());
-      system = new SystemServer(apk);
+      system = new SystemServer(apks);
       booted.complete(system);
     } catch (Throwable failure) {
       booted.completeExceptionally(failure);

@@ -26,7 +26,9 @@ import org.robolectric.shadows.ShadowPackageParser;
 public final class InstalledApp {
   private final PackageInfo info;
 
-  InstalledApp(Path apk) {
+  /** The base APK comes first. */
+  InstalledApp(List<Path> apks) {
+    Path apk = apks.get(0);
     var parsed = ShadowPackageParser.callParsePackage(apk);
     parsed.applicationInfo.sourceDir = apk.toString();
     parsed.applicationInfo.publicSourceDir = apk.toString();
@@ -36,6 +38,13 @@ public final class InstalledApp {
     info = packages.getInternalMutablePackageInfo(parsed.packageName);
 
     ApplicationInfo application = info.applicationInfo;
+    if (apks.size() > 1) {
+      application.splitSourceDirs = apks.stream().skip(1).map(Path::toString).toArray(String[]::new);
+      application.splitPublicSourceDirs = application.splitSourceDirs;
+      application.splitNames =
+          apks.stream().skip(1).map(split -> split.getFileName().toString().replaceAll("^split_|\\.apk$", "")).toArray(String[]::new);
+      info.splitNames = application.splitNames;
+    }
     application.dataDir = Storage.appData().getPath();
     application.credentialProtectedDataDir = application.dataDir;
     application.deviceProtectedDataDir = Storage.deviceProtectedAppData().getPath();

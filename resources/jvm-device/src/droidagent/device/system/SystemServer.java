@@ -3,8 +3,10 @@ package droidagent.device.system;
 import android.app.ActivityThread;
 import android.app.IActivityManager;
 import android.app.IActivityTaskManager;
+import android.app.IAlarmManager;
 import android.app.IApplicationThread;
 import android.app.INotificationManager;
+import android.app.job.IJobScheduler;
 import android.content.Context;
 import android.content.IContentService;
 import android.content.pm.IPackageManager;
@@ -29,15 +31,17 @@ public final class SystemServer {
   private final Display display = new Display();
   private final Toasts toasts = new Toasts();
   private final ContentObservers observers = new ContentObservers();
+  private final Agenda agenda = new Agenda();
   private final InstalledApp app;
   private final Windows windows;
   private final Input input;
   private final ActivityStack activities;
   private final Services services;
   private final Broadcasts broadcasts;
+  private final Jobs jobs;
 
   /** Call on the main thread. */
-  public SystemServer(Path apk) {
+  public SystemServer(List<Path> apks) {
     ShadowServiceManager.addBinderService("display", IDisplayManager.class, display);
     ShadowServiceManager.addBinderService("content", IContentService.class, observers);
     ShadowServiceManager.addBinderService("notification", INotificationManager.class, toasts);
@@ -51,7 +55,7 @@ public final class SystemServer {
     ShadowContexts.setApp(ShadowContexts.system());
     // Parsing a manifest whose labels are styled needs a current application.
     Reflect.set(thread, "mInitialApplication", RuntimeEnvironment.getApplication());
-    app = new InstalledApp(apk);
+    app = new InstalledApp(apks);
     activities = new ActivityStack(client, app, display, windows);
     services = new Services(client, app);
     broadcasts = new Broadcasts(client, app);
@@ -60,6 +64,9 @@ public final class SystemServer {
         "activity", IActivityManager.class, new ActivityManagerBinder(app, services, broadcasts, pending));
     ShadowServiceManager.addBinderService(
         "activity_task", IActivityTaskManager.class, new ActivityTaskBinder(activities, pending));
+    jobs = new Jobs(agenda, services);
+    ShadowServiceManager.addBinderService("alarm", IAlarmManager.class, new Alarms(agenda, pending));
+    ShadowServiceManager.addBinderService("jobscheduler", IJobScheduler.class, jobs);
     DeviceDefaults.apply(ShadowContexts.system());
     OtherApps.install();
     Samples.lay();
@@ -77,6 +84,8 @@ public final class SystemServer {
     services.clear();
     broadcasts.clear();
     observers.clear();
+    jobs.clear();
+    agenda.clear();
     display.setLandscape(false);
   }
 
@@ -98,6 +107,10 @@ public final class SystemServer {
 
   public ActivityStack activities() {
     return activities;
+  }
+
+  public Agenda agenda() {
+    return agenda;
   }
 
   public Toasts toasts() {

@@ -56,6 +56,13 @@ public final class Pacer {
     }
   }
 
+  /** Moves the clock in one step, so that what repeats within this time happens only once. */
+  public void jump(long millis) {
+    advance(0);
+    VirtualClock.moveTo(VirtualClock.peek() + millis);
+    awaitRest();
+  }
+
   public List<Thread> appThreads() {
     ThreadGroup group = main.getThreadGroup();
     Thread[] threads = new Thread[group.activeCount() * 2 + 8];

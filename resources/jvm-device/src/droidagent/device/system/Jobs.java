@@ -1,0 +1,193 @@
+package droidagent.device.system;
+
+import android.app.IServiceConnection;
+import android.app.Notification;
+import android.app.job.IJobCallback;
+import android.app.job.IJobScheduler;
+import android.app.job.IJobService;
+import android.app.job.JobInfo;
+import android.app.job.JobParameters;
+import android.app.job.JobScheduler;
+import android.app.job.JobWorkItem;
+import android.content.ComponentName;
+import android.content.Context;
+import android.content.Intent;
+import android.content.pm.ParceledListSlice;
+import android.os.IBinder;
+import android.os.RemoteException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** The job scheduler, on which WorkManager and JobIntentService stand. A job that needs a network or a trigger waits for ever. */
+final class Jobs extends IJobScheduler.Default {
+  private final Agenda agenda;
+  private final Services services;
+  private final Map<Key, Job> jobs = new LinkedHashMap<>();
+
+  private record Key(String namespace, int id) {}
+
+  Jobs(Agenda agenda, Services services) {
+    this.agenda = agenda;
+    this.services = services;
+  }
+
+  synchronized void clear() {
+    jobs.clear();
+  }
+
+  @Override
+  public synchronized int schedule(String namespace, JobInfo info) {
+    cancel(namespace, info.getId());
+    add(new Key(namespace, info.getId()), info, info.isPeriodic() ? 0 : info.getMinLatencyMillis());
+    return JobScheduler.RESULT_SUCCESS;
+  }
+
+  @Override
+  public synchronized int enqueue(String namespace, JobInfo info, JobWorkItem work) {
+    Key key = new Key(namespace, info.getId());
+    if (!jobs.containsKey(key)) {
+      schedule(namespace, info);
+    }
+    jobs.get(key).work.add(work);
+    return JobScheduler.RESULT_SUCCESS;
+  }
+
+  @Override
+  public synchronized void cancel(String namespace, int id) {
+    Job job = jobs.remove(new Key(namespace, id));
+    if (job != null) {
+      agenda.cancel(job.key);
+      services.unbind(job.connection);
+    }
+  }
+
+  @Override
+  public synchronized void cancelAll() {
+    List.copyOf(jobs.keySet()).forEach(key -> cancel(key.namespace(), key.id()));
+  }
+
+  @Override
+  public synchronized void cancelAllInNamespace(String namespace) {
+    infosIn(namespace).forEach(info -> cancel(namespace, info.getId()));
+  }
+
+  @Override
+  public synchronized JobInfo getPendingJob(String namespace, int id) {
+    Job job = jobs.get(new Key(namespace, id));
+    return job == null ? null : job.info;
+  }
+
+  @Override
+  public synchronized ParceledListSlice<JobInfo> getAllPendingJobsInNamespace(String namespace) {
+    return new ParceledListSlice<>(infosIn(namespace));
+  }
+
+  @Override
+  public synchronized Map<String, ParceledListSlice<JobInfo>> getAllPendingJobs() {
+    Map<String, ParceledListSlice<JobInfo>> all = new LinkedHashMap<>();
+    jobs.keySet().forEach(key -> all.put(key.namespace(), getAllPendingJobsInNamespace(key.namespace())));
+    return all;
+  }
+
+  private List<JobInfo> infosIn(String namespace) {
+    return jobs.values().stream()
+        .filter(job -> Objects.equals(job.key.namespace(), namespace))
+        .map(job -> job.info)
+        .collect(Collectors.toList());
+  }
+
+  private void add(Key key, JobInfo info, long delayMillis) {
+    Job job = new Job(key, info);
+    jobs.put(key, job);
+    if (info.getRequiredNetwork() == null && info.getTriggerContentUris() == null) {
+      Intent service = new Intent().setComponent(info.getService());
+      agenda.set(key, delayMillis, () -> services.bind(service, job.connection, Context.BIND_AUTO_CREATE));
+    }
+  }
+
+  private synchronized void finish(Job job, boolean wantsRetry) {
+    if (jobs.get(job.key) == job) {
+      cancel(job.key.namespace(), job.key.id());
+      if (wantsRetry || job.info.isPeriodic()) {
+        add(job.key, job.info, wantsRetry ? job.info.getInitialBackoffMillis() : job.info.getIntervalMillis());
+      }
+    }
+  }
+
+  /** One run of a job, and the app's way of saying how it goes. */
+  private final class Job extends IJobCallback.Stub {
+    final Key key;
+    final JobInfo info;
+    final Deque<JobWorkItem> work = new ArrayDeque<>();
+    final IServiceConnection connection =
+        new IServiceConnection.Default() {
+          @Override
+          public void connected(ComponentName name, IBinder service, boolean dead) throws RemoteException {
+            if (service != null) {
+              IJobService.Stub.asInterface(service).startJob(parameters());
+            }
+          }
+        };
+
+    Job(Key key, JobInfo info) {
+      this.key = key;
+      this.info = info;
+    }
+
+    JobParameters parameters() {
+      return new JobParameters(
+          this, key.namespace(), key.id(), info.getExtras(), info.getTransientExtras(), info.getClipData(),
+          info.getClipGrantFlags(), false, info.isExpedited(), info.isUserInitiated(), null, null, null);
+    }
+
+    @Override
+    public void acknowledgeStartMessage(int id, boolean goesOn) {
+      if (!goesOn) {
+        finish(this, false);
+      }
+    }
+
+    @Override
+    public void jobFinished(int id, boolean wantsRetry) {
+      finish(this, wantsRetry);
+    }
+
+    @Override
+    public JobWorkItem dequeueWork(int id) {
+      synchronized (Jobs.this) {
+        if (work.isEmpty()) {
+          finish(this, false);
+        }
+        return work.poll();
+      }
+    }
+
+    @Override
+    public boolean completeWork(int id, int item) {
+      return true;
+    }
+
+    @Override
+    public void acknowledgeStopMessage(int id, boolean wantsRetry) {}
+
+    @Override
+    public void acknowledgeGetTransferredDownloadBytesMessage(int id, int item, long bytes) {}
+
+    @Override
+    public void acknowledgeGetTransferredUploadBytesMessage(int id, int item, long bytes) {}
+
+    @Override
+    public void updateEstimatedNetworkBytes(int id, JobWorkItem item, long down, long up) {}
+
+    @Override
+    public void updateTransferredNetworkBytes(int id, JobWorkItem item, long down, long up) {}
+
+    @Override
+    public void setNotification(int id, int notificationId, Notification notification, int policy) {}
+  }
+}

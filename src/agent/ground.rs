@@ -1,0 +1,53 @@
+//! What an agent knows before it sees a screen, and which part of the work is its own.
+
+use std::str::FromStr;
+
+use crate::apk::{Entrance, Signpost};
+use crate::persona::Persona;
+
+const MAX_SHARDS: u64 = 1000;
+
+pub struct Ground {
+    pub seed: u64,
+    pub persona: Persona,
+    pub entrances: Vec<Entrance>,
+    pub signposts: Vec<Signpost>,
+    pub shard: Shard,
+}
+
+/// One of several runs that share the work and cannot speak to each other.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Shard {
+    /// From 0.
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub fn owns(self, number: u64) -> bool {
+        number % self.count == self.index
+    }
+
+    /// Its share of a list that every shard has.
+    pub fn share_of<T>(self, items: Vec<T>) -> Vec<T> {
+        items.into_iter().zip(0..).filter(|(_, number)| self.owns(*number)).map(|(item, _)| item).collect()
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        match numbers {
+            Some((number @ 1.., count @ ..=MAX_SHARDS)) if number <= count => Ok(Self { index: number - 1, count }),
+            _ => Err(format!("write it like 2/4, counting from 1, with at most {MAX_SHARDS} shards")),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! An app that comes in several files: a base with its splits, or an archive of them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::archive::{self, Fault};
+use super::{ApkError, App};
+
+/// In a set from bundletool, these hold other builds of the same app.
+const ALTERNATIVES: [&str; 3] = ["standalones/", "instant/", "system/"];
+
+#[derive(Debug, Clone)]
+pub struct Split {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+impl App {
+    /// One APK, a base and its splits in any order, or one `.apks` set. `room` gives a folder to unpack a set into.
+    pub fn assemble(paths: &[PathBuf], room: impl FnOnce() -> std::io::Result<PathBuf>) -> Result<Self, ApkError> {
+        let first = paths.first().map_or(Path::new(""), PathBuf::as_path);
+        match paths.iter().map(|path| Self::open(path)).collect() {
+            Ok(parts) => join(first, parts),
+            Err(ApkError { fault: Fault::ArchiveOfApks, .. }) if paths.len() == 1 => {
+                let fail = |fault| ApkError { path: first.to_owned(), fault };
+                let files = room().map_err(Fault::NotUnpacked).and_then(|room| unpack(first, &room)).map_err(fail)?;
+                let mut parts = files.iter().map(|file| Self::open(file)).collect::<Result<Vec<_>, _>>()?;
+                // A set has each split once for every range of Android versions, and the oldest's fits all.
+                parts.sort_by_key(|part| (part.split.clone(), part.min_sdk));
+                parts.dedup_by_key(|part| part.split.clone());
+                join(first, parts)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The base first.
+    pub fn files(&self) -> Vec<PathBuf> {
+        std::iter::once(&self.path).chain(self.splits.iter().map(|split| &split.path)).cloned().collect()
+    }
+}
+
+fn join(named: &Path, parts: Vec<App>) -> Result<App, ApkError> {
+    let (bases, splits): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.split.is_none());
+    let mut bases = bases.into_iter();
+    let mut app = bases.next().ok_or_else(|| ApkError { path: named.to_owned(), fault: Fault::LoneSplit })?;
+    for part in bases.chain(splits) {
+        let is_new = |name: &String| app.splits.iter().all(|split| split.name != *name);
+        let Some(name) = part.split.filter(|name| part.package == app.package && is_new(name)) else {
+            return Err(ApkError { path: part.path, fault: Fault::NotASplitOf(app.path) });
+        };
+        app.splits.push(Split { name, path: part.path });
+        app.native_libraries.extend(part.native_libraries);
+    }
+    app.splits.sort_by(|a, b| a.name.cmp(&b.name));
+    app.native_libraries.sort();
+    app.native_libraries.dedup();
+    Ok(app)
+}
+
+/// The files get names of ours, since the archive's may lead anywhere.
+fn unpack(set: &Path, room: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let (mut archive, _) = archive::open(set)?;
+    let all: Vec<_> = archive::names(&mut archive)?.into_iter().filter(|name| name.ends_with(".apk")).collect();
+    let is_main = |name: &&String| !ALTERNATIVES.iter().any(|folder| name.starts_with(folder));
+    let mut wanted: Vec<_> = all.iter().filter(is_main).collect();
+    if wanted.is_empty() {
+        wanted.extend(all.first());
+    }
+    fs::create_dir_all(room).map_err(Fault::NotUnpacked)?;
+    let unpack_one = |(index, name): (usize, &String)| {
+        let path = room.join(format!("{index}.apk"));
+        if !path.exists() {
+            let draft = tempfile::NamedTempFile::new_in(room).map_err(Fault::NotUnpacked)?;
+            archive::inflate::<&File>(&mut archive, name, archive::MAX_APK, draft.as_file())?;
+            draft.persist(&path).map_err(|error| Fault::NotUnpacked(error.error))?;
+        }
+        Ok(path)
+    };
+    wanted.into_iter().enumerate().map(unpack_one).collect()
+}
