@@ -90,9 +90,13 @@ impl Action {
     /// It types a secret into what is called a password or a PIN, which is how a sign-in is known.
     pub fn types_password(&self) -> bool {
         let Self::SetText { target, text } = self else { return false };
-        let words = crate::text::words(&format!("{text} {} {}", target.name, target.resource_id));
-        text.contains("${") && words.iter().any(|word| word.starts_with("pass") || word == "pin" || word == "pwd")
+        text.contains("${") && is_for_password(target, text)
     }
+}
+
+fn is_for_password(field: &Locator, text: &str) -> bool {
+    let words = crate::text::words(&format!("{text} {} {}", field.name, field.resource_id));
+    words.iter().any(|word| word.starts_with("pass") || word == "pin" || word == "pwd")
 }
 
 impl fmt::Display for Action {

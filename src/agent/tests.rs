@@ -58,6 +58,30 @@ fn menus_that_look_alike_are_all_walked_by_routes() {
 }
 
 #[test]
+fn a_control_that_is_named_like_an_unseen_activity_comes_first() {
+    let first_touch = |activity: &str, label: Option<&str>| {
+        let signposts = vec![crate::apk::Signpost { activity: activity.into(), label: label.map(Into::into) }];
+        let sketch = "Button 'Alpha'\nButton 'Beta'\nButton 'Settings'\nButton 'Your orders'";
+        explore_on(Ground { signposts, ..ground() }, |_| ("Main", sketch.to_owned())).remove(0)
+    };
+    assert_eq!(first_touch("app.PreferencesActivity", None), "touch button \"Settings\"");
+    assert_eq!(first_touch("app.a", Some("Shop/Orders")), "touch button \"Your orders\"");
+}
+
+#[test]
+fn an_agent_leaves_alone_what_another_has_tried_or_set_out_for() {
+    let screen = Screen::new(&tree("Main", "Button 'One'\nButton 'Two'\nButton 'Three'\nButton 'Four'"));
+    let (mut agents, mut touches) = ([agent(ground()), agent(ground())], std::collections::BTreeSet::new());
+    for turn in [0, 1, 0, 1] {
+        let Ok(Decision::Do(choice)) = agents[turn].next(screen.clone(), Effect::Done, &|_| None) else { panic!() };
+        touches.insert(touched(Some(&choice.action)).to_owned());
+        let changes = serde_json::to_string(&agents[turn].map().take_changes()).unwrap();
+        agents[1 - turn].map().adopt(serde_json::from_str(&changes).unwrap());
+    }
+    assert_eq!(Vec::from_iter(touches), ["Four", "One", "Three", "Two"]);
+}
+
+#[test]
 fn a_form_is_filled_before_its_button_and_deleting_comes_last() {
     let mut typed = [String::new(), String::new()];
     let actions = explore(|action| {

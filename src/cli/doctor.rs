@@ -15,14 +15,15 @@ use crate::model::{Client, Source};
 use crate::report::Live;
 use crate::screen::{Ability, Screen, wire_name};
 
-const SAMPLE: &[u8] = include_bytes!("../../resources/sample-app/notes.apk");
 const PROBE_TOKENS: u64 = 1000;
 
 #[derive(Args)]
 pub struct DoctorArgs {
     /// Also say what in this app will need a network or a real device
     #[arg(long, value_name = "FILE")]
-    apk: Option<std::path::PathBuf>,
+    apk: Vec<std::path::PathBuf>,
+    #[command(flatten)]
+    _config: super::config::ConfigArgs,
     #[command(flatten, next_help_heading = "Model")]
     model: ModelArgs,
     #[command(flatten, next_help_heading = "Device")]
@@ -71,14 +72,14 @@ impl Report {
 }
 
 pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
-    let DoctorArgs { apk, model, device } = arguments;
-    let app = apk.as_deref().map(App::open).transpose().map_err(super::bad_input)?;
+    let (DoctorArgs { apk, model, .. }, device) = (arguments, &arguments.device.first_only());
+    let app = (!apk.is_empty()).then(|| super::subject::open_app(apk, device.cache_dir.clone())).transpose()?;
     print(&format!("droidagent {} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH));
     let mut report = Report::default();
-    if device.device != "jvm" {
+    if device.device != ["jvm"] {
         report.row("adb", false, adb_server(device));
     }
-    let attached = device.attached();
+    let attached = device.attached(&device.device[0]);
     let uses_jvm = matches!(attached, Ok(None));
     let interrupt = super::interrupt()?;
     report.row("cache", true, cache(device));
@@ -93,9 +94,7 @@ pub fn doctor(arguments: &DoctorArgs) -> Result<Verdict, Failure> {
         report.needs(&app, uses_jvm);
     }
     let tested = attached.and_then(|adb| {
-        let folder = tempfile::tempdir().map_err(failed)?;
-        let apk = folder.path().join("notes.apk");
-        std::fs::write(&apk, SAMPLE).map_err(failed)?;
+        let apk = super::sample::unpack(device.cache_dir.clone())?;
         let app = App::open(&apk).map_err(failed)?;
         let launcher = app.launcher().unwrap_or_default();
         let Some(adb) = adb else {

@@ -45,7 +45,10 @@ pub struct Input {
 pub fn inspect(what: &Inspect) -> Result<Verdict, Failure> {
     let text = match what {
         Inspect::Apk(input) => {
-            let app = App::open(&input.file).map_err(bad_input)?;
+            let app = super::subject::open_app(
+                std::slice::from_ref(&input.file),
+                super::variable("DROIDAGENT_CACHE_DIR").map(Into::into),
+            )?;
             if input.json { format!("{:#}", app_json(&app)) } else { app_text(&app) }
         }
         Inspect::Log { input, package, mapping } => return inspect_log(input, package.as_deref(), mapping.as_deref()),

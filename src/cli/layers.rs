@@ -1,4 +1,4 @@
-//! Options from somewhere other than the command line, such as a preset or an earlier run, and the effective ones.
+//! Options from somewhere other than the command line, such as a file or an earlier run, and the effective ones.
 //!
 //! Both are maps from an option's name, in snake case, to its value.
 
@@ -6,9 +6,12 @@ use std::any::TypeId;
 use std::ffi::OsString;
 use std::time::Duration;
 
+use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::{Map, Value};
+
+use super::{Failure, bad_input, config, warn};
 
 pub type Options = Map<String, Value>;
 
@@ -20,15 +23,42 @@ pub struct Layers {
 }
 
 impl Layers {
-    /// The process's own arguments, which have been found good.
+    /// The process's own arguments.
     pub fn of_process<A: Args>(name: &'static str) -> Self {
         let command = A::augment_args(Command::new(name).bin_name(format!("droidagent {name}")));
         let words: Vec<_> = std::env::args_os().skip(1).collect();
-        Self { matches: command.clone().get_matches_from(&words), command, words }
+        Self { matches: parse(&command, &words).unwrap_or_else(|error| error.exit()), command, words }
     }
 
+    /// The process's own arguments, over the environment and the config file.
+    pub fn configured<A: Args>(name: &'static str) -> Result<A, Failure> {
+        let mut layers = Self::of_process::<A>(name);
+        layers.underlay_config(true)?;
+        Ok(layers.finished())
+    }
+
+    /// A later layer may yet bring an option that one of these requires.
     pub fn arguments<A: FromArgMatches>(&self) -> A {
         A::from_arg_matches(&self.matches).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn finished<A: FromArgMatches>(&mut self) -> A {
+        self.matches = self.command.clone().get_matches_from(&self.words);
+        self.arguments()
+    }
+
+    /// The environment, then the file that is named or, if `looks_here`, the one in the working folder.
+    pub fn underlay_config(&mut self, looks_here: bool) -> Result<(), Failure> {
+        let environment = config::environment().map_err(bad_input)?;
+        self.underlay(&environment).map_err(|why| bad_input(format!("in a DROIDAGENT_ variable, {why}")))?;
+        let named = self.matches.get_one("config").cloned();
+        let Some(path) = (if looks_here { config::find(named) } else { named }) else { return Ok(()) };
+        let mut file = config::load(&path).map_err(bad_input)?;
+        // A switch that a variable has turned off stays off.
+        file.retain(|name, _| !environment.contains_key(name));
+        file.insert("config".into(), path.to_string_lossy().into());
+        warn(&format!("Reading options from {}", path.display()));
+        self.underlay(&file).map_err(|why| bad_input(format!("in {}, {why}", path.display())))
     }
 
     /// Takes from the layer each option that is not set, and that conflicts with none that is.
@@ -43,10 +73,11 @@ impl Layers {
             let mut set = self.command.get_arguments().filter(|other| is_set(other));
             set.any(|other| other == option || conflict(option, other) || conflict(other, option))
         };
+        let mut added = Vec::new();
         for option in self.command.get_arguments().filter(|option| !is_taken(option)) {
             let (Some(value), Some(long)) = (layer.get(option.get_id().as_str()), option.get_long()) else { continue };
             for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-                self.words.extend(match value {
+                added.extend(match value {
                     Value::Null | Value::Bool(false) => None,
                     Value::Bool(true) => Some(format!("--{long}").into()),
                     Value::String(text) => Some(format!("--{long}={text}").into()),
@@ -54,7 +85,9 @@ impl Layers {
                 });
             }
         }
-        let matches = self.command.clone().try_get_matches_from(&self.words);
+        // Before the person's own words, which may end in `--` and files.
+        self.words.splice(1..1, added);
+        let matches = parse(&self.command, &self.words);
         let first_line =
             |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1);
         self.matches = matches.map_err(first_line)?;
@@ -85,4 +118,11 @@ impl Layers {
             values.next().unwrap_or_default()
         }
     }
+}
+
+fn parse(command: &Command, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
+    command.clone().try_get_matches_from(words).or_else(|error| match error.kind() {
+        ErrorKind::MissingRequiredArgument => command.clone().ignore_errors(true).try_get_matches_from(words),
+        _ => Err(error),
+    })
 }

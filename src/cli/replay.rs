@@ -9,7 +9,7 @@ use console::style;
 use super::subject::{Subject, SubjectArgs};
 use super::target::DeviceArgs;
 use super::{Failure, bad_input, duration, interrupt, print};
-use crate::action::{Action, DenyRules, Script};
+use crate::action::{DenyRules, Script};
 use crate::device::Device;
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
@@ -47,7 +47,7 @@ struct Session<'a> {
 pub fn replay(arguments: &ReplayArgs) -> Result<Verdict, Failure> {
     let scripts =
         arguments.scripts.iter().map(|path| Script::load(path)).collect::<Result<Vec<_>, _>>().map_err(bad_input)?;
-    let subject = arguments.subject.resolve(&arguments.device.within(arguments.deadline))?;
+    let subject = arguments.subject.resolve(&arguments.device.within(arguments.deadline).first_only(), None)?;
     let mut launchers = Vec::new();
     for (path, script) in arguments.scripts.iter().zip(&scripts) {
         let launcher = check(script, &subject, arguments.subject.launcher.is_some());
@@ -81,29 +81,7 @@ pub fn replay(arguments: &ReplayArgs) -> Result<Verdict, Failure> {
 
 /// Returns the activity that the script starts from.
 fn check<'a>(script: &Script, subject: &'a Subject, launcher_was_given: bool) -> Result<&'a str, String> {
-    for step in &script.steps {
-        match &step.action {
-            Action::SetText { text, .. } => subject.secrets.check(text)?,
-            Action::Open(entrance) if subject.app.find_enabled(&entrance.activity) != Some(&entrance.activity) => {
-                return Err(format!(
-                    "the app has no activity {}; write its name in full",
-                    printable(&entrance.activity)
-                ));
-            }
-            _ => {}
-        }
-    }
-    let package = &subject.app.package;
-    // A debug build's package often has a suffix.
-    let is_related = |app: &&String| {
-        app.starts_with(&format!("{package}.")) || format!("{package}.").starts_with(&format!("{app}."))
-    };
-    if let Some(other) = script.app.as_ref().filter(|app| !is_related(app)) {
-        return Err(format!(
-            "the app is {}, and not {package}; name that app, or change the script's",
-            printable(other)
-        ));
-    }
+    subject.check(script)?;
     match script.launcher.as_ref().filter(|_| !launcher_was_given) {
         Some(name) => subject
             .app
@@ -115,10 +93,10 @@ fn check<'a>(script: &Script, subject: &'a Subject, launcher_was_given: bool) ->
 
 impl Session<'_> {
     fn play(&mut self, path: &Path, script: &Script, launcher: &str) -> Result<Verdict, Failure> {
-        let Subject { app, secrets, mapping, target, .. } = self.subject;
+        let Subject { app, secrets, mapping, targets, setup, .. } = self.subject;
         let running = self.device.take().filter(|(running, _)| running == launcher).map(|(_, device)| device);
         let is_unused = running.is_none();
-        let mut device = running.map_or_else(|| target.start(app, launcher, &self.interrupt, &self.live), Ok)?;
+        let mut device = running.map_or_else(|| targets[0].start(app, launcher, &self.interrupt, &self.live), Ok)?;
         let is_new = is_unused && device.began_fresh();
         let data = if script.keep_data || is_new || !device.may_clear_data() { Data::Kept } else { Data::AsNew };
         let note = match (script.keep_data, is_new, data) {
@@ -133,13 +111,13 @@ impl Session<'_> {
             patience: self.patience,
             last_wait: None,
             seeks: None,
+            setup: setup.as_ref().filter(|setup| !script.stands_in_for(setup)),
             takes_pictures: false,
             deadline: None,
         };
         let announce =
             |index: usize| self.live.say(&secrets.redacted(&format!("  {}. {}", index + 1, script.steps[index])));
-        let played = player::play(device.as_mut(), stage, &script.steps, manner, &announce);
-        let played = played.map_err(|error| Failure::CouldNotTest(error.to_string()))?;
+        let played = player::play(device.as_mut(), stage, &script.steps, manner, &announce)?;
         self.device = Some((launcher.to_owned(), device));
         played.notices.iter().for_each(|notice| self.live.say(notice));
         let (verdict, heading, detail) = describe(played.outcome, played.taken.len(), script);

@@ -1,4 +1,4 @@
-//! Which device a command uses.
+//! Which devices a command uses.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -12,13 +12,16 @@ use crate::device::jvm::JvmOptions;
 use crate::device::{Target, read_lines};
 use crate::interrupt::Interrupt;
 
+const ALL: &str = "all";
+/// What `--device` takes besides a serial.
+const KINDS: [&str; 4] = ["auto", "adb", "jvm", ALL];
 const ANSWER_PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Args, Clone)]
 pub struct DeviceArgs {
-    /// Where the app runs: auto, adb, jvm, or a serial from `adb devices`
+    /// Where the app runs: auto, adb, jvm, all, or a serial from `adb devices`; repeat it for a run on several
     #[arg(long, value_name = "WHICH", default_value = "auto")]
-    pub device: String,
+    pub device: Vec<String>,
     /// Where jars, converted apps and a phone's earlier settings are kept [default: droidagent/ in your cache folder]
     #[arg(long, value_name = "DIR", env = "DROIDAGENT_CACHE_DIR")]
     pub cache_dir: Option<PathBuf>,
@@ -65,20 +68,62 @@ impl DeviceArgs {
         }
     }
 
-    /// `apks` is empty for an app that is installed already.
-    pub fn choose(&self, apks: &[PathBuf]) -> Result<Target, Failure> {
-        if let Some(absent) = apks.iter().chain(&self.droidbot_apk).find(|path| !Path::is_file(path)) {
+    /// For a command that drives one device.
+    pub fn first_only(&self) -> Self {
+        let names = if self.device == [ALL] { self.all_attached().ok() } else { None };
+        let mut device = names.unwrap_or_else(|| self.device.clone());
+        if device.len() > 1 {
+            warn(&format!("Using only the first device, {}", device[0]));
+        }
+        device.truncate(1);
+        Self { device, ..self.clone() }
+    }
+
+    /// `apks` is empty for an app that is installed already. `jobs` is a number of JVM devices.
+    pub fn choose(&self, apks: &[PathBuf], jobs: Option<u64>) -> Result<Vec<Target>, Failure> {
+        if let Some(absent) = self.droidbot_apk.iter().find(|path| !Path::is_file(path)) {
             return Err(bad_input(format!("{} is not a file; check its path", absent.display())));
         }
-        match self.attached()? {
+        let is_only = |name: &str| self.device.iter().all(|device| device == name);
+        let names = match jobs {
+            Some(jobs @ 2..) if is_only("jvm") || is_only("auto") => vec!["jvm".to_owned(); jobs as usize],
+            Some(2..) => {
+                return Err(bad_input("--jobs is for JVM devices; for phones, repeat --device or pass --device all"));
+            }
+            _ if is_only(ALL) => self.all_attached()?,
+            _ => self.device.clone(),
+        };
+        let is_apart =
+            |(index, name): (usize, &String)| !KINDS.contains(&name.as_str()) && !names[..index].contains(name);
+        if names.len() > 1 && names.iter().any(|name| name != "jvm") && !names.iter().enumerate().all(is_apart) {
+            return Err(bad_input(
+                "name each phone once by its serial, or pass --device all, or --jobs N for JVM devices",
+            ));
+        }
+        let target = |name: &String| match self.attached(name)? {
             Some(adb) => Ok(Target::Adb(self.adb_options(adb, apks))),
-            None if apks.len() != 1 => Err(bad_input(
-                "the JVM device takes exactly one --apk; for --package or splits, attach a phone or an emulator",
-            )),
+            None if apks.is_empty() => {
+                Err(bad_input("the JVM device needs --apk; for --package, attach a phone or an emulator"))
+            }
             None if self.reader != ReaderKind::Helper => {
                 Err(bad_input("the JVM device has only the helper; leave out --reader, or attach a phone"))
             }
             None => Ok(Target::Jvm(self.jvm_options())),
+        };
+        names.iter().map(target).collect()
+    }
+
+    fn all_attached(&self) -> Result<Vec<String>, Failure> {
+        let (ready, others): (Vec<_>, Vec<_>) =
+            self.list().map_err(Failure::CouldNotTest)?.1.into_iter().partition(|device| device.state == "device");
+        others
+            .iter()
+            .for_each(|device| warn(&format!("warning: {} is {}, so it is left out", device.serial, device.state)));
+        match ready.is_empty() {
+            true => {
+                Err(Failure::CouldNotTest("adb lists no device that is ready; attach one, or use --device jvm".into()))
+            }
+            false => Ok(ready.into_iter().map(|device| device.serial).collect()),
         }
     }
 
@@ -109,13 +154,14 @@ impl DeviceArgs {
     }
 
     /// None stands for the JVM device.
-    pub fn attached(&self) -> Result<Option<Adb>, Failure> {
-        let named = match self.device.as_str() {
+    pub fn attached(&self, name: &str) -> Result<Option<Adb>, Failure> {
+        let named = match name {
             "jvm" => return Ok(None),
-            "auto" | "adb" => std::env::var("ANDROID_SERIAL").ok().filter(|serial| !serial.is_empty()),
+            "auto" | "adb" => super::variable("ANDROID_SERIAL"),
+            ALL => None,
             serial => Some(serial.to_owned()),
         };
-        let is_auto = self.device == "auto" && named.is_none();
+        let is_auto = name == "auto" && named.is_none();
         let (server, listed) = match self.list() {
             Err(why) if is_auto => return Ok(falling_back(&why)),
             listing => listing.map_err(Failure::CouldNotTest)?,
@@ -135,7 +181,7 @@ impl DeviceArgs {
                 one.serial
             ))),
             [one] => Ok(Some(Adb { serial: one.serial.clone(), ..server })),
-            _ => Err(bad_input(format!("adb lists {all}; choose one with --device SERIAL"))),
+            _ => Err(bad_input(format!("adb lists {all}; choose one with --device SERIAL, or pass --device all"))),
         }
     }
 }

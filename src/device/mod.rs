@@ -62,6 +62,14 @@ impl Target {
         }
     }
 
+    /// As `--device` takes it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Jvm(_) => "jvm",
+            Self::Adb(options) => &options.adb.serial,
+        }
+    }
+
     pub fn has_network(&self) -> bool {
         match self {
             Self::Jvm(options) => options.app_network || options.unconfined,

@@ -1,20 +1,21 @@
 //! The one writer of `events.jsonl`, and its reader.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::time::Instant;
 
 use serde::de::DeserializeOwned;
 
-use super::{Entry, Event, FORMAT, RunState};
+use super::{Appender, Entry, Event, FORMAT, RunState};
+
+pub const FILE: &str = "events.jsonl";
 
 /// A run's events. The error names the next step.
 pub fn read_run(folder: &Path) -> Result<Vec<Entry>, String> {
     let unusable =
         |why: String| format!("{} is not a run that can be read ({why}); name a run's folder", folder.display());
-    let entries: Vec<Entry> =
-        read_lines(&folder.join("events.jsonl")).map_err(|why| unusable(format!("events.jsonl: {why}")))?;
+    let entries: Vec<Entry> = read_lines(&folder.join(FILE)).map_err(|why| unusable(format!("events.jsonl: {why}")))?;
     match entries.first().map(|entry| &entry.event) {
         Some(Event::RunStarted(start)) if start.format == FORMAT => Ok(entries),
         Some(Event::RunStarted(start)) => {
@@ -38,32 +39,39 @@ pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, String> {
     Ok(items)
 }
 
+/// It stands for the state that its events come to.
 pub struct EventLog {
-    file: Box<dyn Write>,
+    file: Appender,
     began: Instant,
-    seq: u64,
+    /// Before the run was resumed. The time between is not counted.
+    earlier_ms: u64,
+    pub seq: u64,
     state: RunState,
 }
 
 impl EventLog {
-    pub fn new(file: Box<dyn Write>) -> Self {
-        Self { file, began: Instant::now(), seq: 0, state: RunState::default() }
+    /// `earlier` is what the file holds already.
+    pub fn new(file: Appender, earlier: &[Entry]) -> Self {
+        let (state, seq) = (RunState::of(earlier), earlier.last().map_or(0, |last| last.seq));
+        Self { file, began: Instant::now(), earlier_ms: state.elapsed_ms, seq, state }
     }
 
-    /// Each line is one unbuffered write, so a kill loses nothing that was logged.
-    pub fn append(&mut self, event: Event) -> io::Result<Entry> {
-        self.seq += 1;
+    pub fn append(&mut self, device: u32, event: Event) -> io::Result<Entry> {
         let step = self.state.actions + u64::from(matches!(event, Event::Action { .. }));
-        let entry =
-            Entry { seq: self.seq, device: 0, step, elapsed_ms: self.began.elapsed().as_millis() as u64, event };
+        let elapsed_ms = self.earlier_ms + self.began.elapsed().as_millis() as u64;
+        let entry = Entry { seq: self.seq + 1, device, step, elapsed_ms, event };
+        // The terminal's summary should have it even if the disk is full.
         self.state.apply(&entry);
-        let mut line = serde_json::to_vec(&entry)?;
-        line.push(b'\n');
-        self.file.write_all(&line)?;
+        self.file.append_json(&entry)?;
+        self.seq += 1;
         Ok(entry)
     }
+}
 
-    pub fn state(&self) -> &RunState {
+impl std::ops::Deref for EventLog {
+    type Target = RunState;
+
+    fn deref(&self) -> &RunState {
         &self.state
     }
 }

@@ -1,12 +1,14 @@
 //! What happened in a run: the events, their log, and their fold into the state that reports show.
 
+mod appender;
 mod log;
 mod records;
 mod state;
 mod trail;
 mod verdict;
 
-pub use log::{EventLog, read_lines, read_run};
+pub use appender::Appender;
+pub use log::{EventLog, FILE, read_lines, read_run};
 pub use records::{CrashRecord, Progress, TaskRecord};
 pub use state::RunState;
 pub use trail::Step;
@@ -43,8 +45,18 @@ pub struct Entry {
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
     RunStarted(Box<Start>),
+    /// With the options that hold from here on.
+    RunResumed(Box<Start>),
     DeviceReady {
         info: DeviceInfo,
+        /// A serial, or `jvm`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+    },
+    /// One of several, so the run goes on.
+    DeviceLost {
+        name: String,
+        why: String,
     },
     /// The app was opened from its icon. If `fresh`, it started with no data.
     AppLaunched {
@@ -129,6 +141,7 @@ pub enum Event {
         id: String,
         happened: bool,
     },
+    CodeCovered(CodeCoverage),
     DeviceGap(Gap),
     ModelCall(ModelCall),
     /// Something that the person should know.
@@ -138,9 +151,11 @@ pub enum Event {
     RunEnded {
         stopped_because: String,
         could_not_test: bool,
-        /// The model failed an experiment, which a crash found earlier must not hide.
+        /// The model failed an experiment or a login barred the app, which a crash found earlier must not hide.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         is_void: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_blocked: bool,
     },
     /// From a later release.
     #[serde(other)]
@@ -176,6 +191,25 @@ pub struct Start {
     /// The activity that the run started from, if that is not the app's own launcher.
     #[serde(default)]
     pub other_launcher: Option<String>,
+    /// Tells this run from every other.
+    #[serde(default)]
+    pub id: String,
+    /// What the relative paths in `settings` start from.
+    #[serde(default)]
+    pub working_folder: String,
+    /// It has a part of the work, so coverage is judged only once the parts are merged.
+    #[serde(default)]
+    pub is_shard: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merged_from: Vec<String>,
+}
+
+/// In methods, of the Java packages named.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CodeCoverage {
+    pub covered: u64,
+    pub counted: u64,
+    pub packages: Vec<String>,
 }
 
 /// A crash's steps, and how their replays went.

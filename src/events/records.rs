@@ -2,10 +2,24 @@
 
 use serde::Serialize;
 
-use super::trail::Mark;
+use super::trail::{Mark, Trail};
 use super::{Author, ModelCall, Outcome, Proof};
 use crate::action::Action;
 use crate::crash::{Crash, Gap};
+
+/// What one of the run's devices has done.
+#[derive(Debug, Default)]
+pub struct Lane {
+    pub name: Option<String>,
+    pub actions: u64,
+    /// Why it dropped out of the run.
+    pub lost: Option<String>,
+    pub trail: Trail,
+    /// An index into the run's tasks.
+    pub(super) open_task: Option<usize>,
+    /// It belongs to the next action.
+    pub(super) critique: Option<String>,
+}
 
 #[derive(Debug)]
 pub struct ScreenRecord {

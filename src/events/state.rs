@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::records::{CrashRecord, GapRecord, Progress, ScreenRecord, TaskRecord, TaskStep, Usage};
-use super::trail::{Move, Step, Trail};
-use super::{Author, Entry, Event, Start};
+use super::records::{CrashRecord, GapRecord, Lane, Progress, ScreenRecord, TaskRecord, TaskStep, Usage};
+use super::trail::{Mark, Move, Step, Trail};
+use super::{Author, CodeCoverage, Entry, Event, Start};
 use crate::crash::{Crash, Gap};
 use crate::device::DeviceInfo;
 use crate::model::Role;
+use crate::text::one_line;
 
 /// The rules set thousands of tasks, all alike.
 const RULES_TASKS_IN_FULL: usize = 200;
@@ -30,14 +31,17 @@ pub struct RunState {
     pub usage: BTreeMap<Role, Usage>,
     pub notices: Vec<String>,
     pub rules_matched: BTreeSet<String>,
-    pub trail: Trail,
+    /// By device.
+    pub lanes: BTreeMap<u32, Lane>,
+    pub methods: Option<CodeCoverage>,
     pub ending: Option<Ending>,
     pub ready_ms: Option<u64>,
-    explored_ms: Option<u64>,
+    /// The spells of exploring that have ended, and when the present one began.
+    explored_ms: u64,
+    exploring_since: Option<u64>,
     pub elapsed_ms: u64,
-    task_is_open: bool,
-    /// It belongs to the next action.
-    critique: Option<String>,
+    /// That of the event being folded.
+    device_index: u32,
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +49,7 @@ pub struct Ending {
     pub why: String,
     pub could_not_test: bool,
     pub is_void: bool,
+    is_blocked: bool,
 }
 
 impl RunState {
@@ -55,41 +60,62 @@ impl RunState {
     }
 
     pub fn apply(&mut self, entry: &Entry) {
-        self.elapsed_ms = entry.elapsed_ms;
+        (self.elapsed_ms, self.device_index) = (entry.elapsed_ms, entry.device);
         match entry.event.clone() {
             Event::RunStarted(start) => self.start = *start,
-            Event::DeviceReady { info } => (self.device, self.ready_ms) = (Some(info), Some(entry.elapsed_ms)),
-            Event::AppLaunched { fresh } => self.trail.note_launch(fresh),
-            Event::ActivityReached { name } if self.start.counted.contains(&name) => {
+            Event::RunResumed(start) => {
+                self.end_exploring();
+                (self.start, self.ending) = (*start, None);
+            }
+            Event::DeviceReady { info, name } => {
+                self.device = Some(info);
+                self.ready_ms.get_or_insert(entry.elapsed_ms);
+                self.exploring_since.get_or_insert(entry.elapsed_ms);
+                let lane = self.lane();
+                (lane.name, lane.lost, lane.open_task, lane.critique) = (name, None, None, None);
+                // If the run is being resumed, the device's last action may never have been carried out.
+                lane.trail.note_death();
+            }
+            Event::DeviceLost { name, why } => {
+                self.notices.push(format!("Device {} ({name}) dropped out: {}", entry.device, one_line(&why, 300)));
+                let lane = self.lane();
+                (lane.name, lane.lost) = (Some(name), Some(why));
+            }
+            Event::AppLaunched { fresh } => self.lane().trail.note_launch(fresh),
+            Event::ActivityReached { name } if self.start.counted.contains(&name) && !self.reached.contains(&name) => {
                 self.reached.push(name);
                 self.note_progress();
             }
-            Event::ActivityLaunched { name } => self.seen_from_outside.push(name),
+            Event::ActivityLaunched { name } if !self.seen_from_outside.contains(&name) => {
+                self.seen_from_outside.push(name)
+            }
             Event::TextReached { text } => _ = self.texts_reached.insert(text),
             Event::ScreenFound { screen, activity, screenshot } => self.add_screen(screen, activity, screenshot),
             Event::TaskStarted { goal, end_condition, by, is_goal } => {
-                self.task_is_open = true;
-                self.tasks.push(TaskRecord::new(goal, end_condition, by, is_goal, self.trail.mark()));
+                let began = self.mark();
+                self.lane().open_task = Some(self.tasks.len());
+                self.tasks.push(TaskRecord::new(goal, end_condition, by, is_goal, began));
             }
             Event::Action { action, reason, screen, view, area } => {
                 let screenshot = self.screens.get(&screen).and_then(|record| record.screenshot.clone());
                 self.add_move(Step { action, area, screenshot }, reason, screen, view);
             }
             Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule),
-            Event::Refused { .. } => self.trail.undo(),
+            Event::Refused { .. } => self.lane().trail.undo(),
             Event::Observation { text } => self
                 .open_task()
                 .and_then(|task| task.steps.last_mut())
                 .into_iter()
                 .for_each(|step| step.observation = Some(text.clone())),
-            Event::Critique { text } => self.critique = Some(text),
+            Event::Critique { text } => self.lane().critique = Some(text),
             Event::TaskEnded { outcome, summary, evidence, lessons } => {
-                let ended = self.trail.mark();
+                let ended = self.mark();
                 if let Some(task) = self.open_task() {
                     (task.outcome, task.summary, task.evidence, task.lessons) = (outcome, summary, evidence, lessons);
                     task.ended = (task.by == Author::Model).then_some(ended);
                 }
-                (self.task_is_open, self.critique) = (false, None);
+                let lane = self.lane();
+                (lane.open_task, lane.critique) = (None, None);
             }
             Event::Crash { crash, needs_real_device, follows_gap } => {
                 self.add_crash(crash, needs_real_device, follows_gap)
@@ -103,12 +129,27 @@ impl RunState {
             Event::DeviceGap(gap) => self.add_gap(gap),
             Event::ModelCall(call) => self.usage.entry(call.role).or_default().add(Usage::of(&call)),
             Event::Notice { text } if !self.notices.contains(&text) => self.notices.push(text),
-            Event::ExploringEnded => self.explored_ms = Some(entry.elapsed_ms),
-            Event::RunEnded { stopped_because, could_not_test, is_void } => {
-                self.ending = Some(Ending { why: stopped_because, could_not_test, is_void });
+            Event::ExploringEnded => self.end_exploring(),
+            Event::CodeCovered(methods) => self.methods = Some(methods),
+            Event::RunEnded { stopped_because, could_not_test, is_void, is_blocked } => {
+                self.ending = Some(Ending { why: stopped_because, could_not_test, is_void, is_blocked });
             }
-            Event::ActivityReached { .. } | Event::Notice { .. } | Event::TaskRefused { .. } | Event::Unknown => {}
+            Event::ActivityReached { .. } | Event::ActivityLaunched { .. } => {}
+            Event::Notice { .. } | Event::TaskRefused { .. } | Event::Unknown => {}
         }
+    }
+
+    /// A login that was never passed kept the run out of the app.
+    pub fn is_blocked(&self) -> bool {
+        self.ending.as_ref().is_some_and(|ending| ending.is_blocked)
+    }
+
+    pub fn is_exploring(&self) -> bool {
+        self.exploring_since.is_some()
+    }
+
+    pub fn trail_of(&self, mark: &Mark) -> &Trail {
+        &self.lanes[&mark.device].trail
     }
 
     pub fn stopped_because(&self) -> &str {
@@ -137,7 +178,7 @@ impl RunState {
     }
 
     pub fn exploring_ms(&self) -> u64 {
-        self.ready_ms.map_or(0, |ready| self.explored_ms.unwrap_or(self.elapsed_ms).saturating_sub(ready))
+        self.explored_ms + self.exploring_since.map_or(0, |since| self.elapsed_ms.saturating_sub(since))
     }
 
     /// The user's deny rules that never matched, which may be misspelt.
@@ -153,11 +194,27 @@ impl RunState {
 
     /// The best steps known: those that were replayed, or else those since the app was launched.
     pub fn steps_to(&self, record: &CrashRecord) -> Vec<Step> {
-        record.proof.as_ref().map_or_else(|| self.trail.way_since_launch(&record.mark), |proof| proof.steps.clone())
+        record
+            .proof
+            .as_ref()
+            .map_or_else(|| self.trail_of(&record.mark).way_since_launch(&record.mark), |proof| proof.steps.clone())
     }
 
     fn open_task(&mut self) -> Option<&mut TaskRecord> {
-        self.tasks.last_mut().filter(|_| self.task_is_open)
+        self.lane().open_task.and_then(|index| self.tasks.get_mut(index))
+    }
+
+    fn lane(&mut self) -> &mut Lane {
+        self.lanes.entry(self.device_index).or_default()
+    }
+
+    fn mark(&mut self) -> Mark {
+        let device = self.device_index;
+        self.lane().trail.mark(device)
+    }
+
+    fn end_exploring(&mut self) {
+        (self.explored_ms, self.exploring_since) = (self.exploring_ms(), None);
     }
 
     fn crash_mut(&mut self, id: &str) -> Option<&mut CrashRecord> {
@@ -173,7 +230,7 @@ impl RunState {
     }
 
     fn add_screen(&mut self, id: String, activity: Option<String>, screenshot: Option<String>) {
-        let last = self.trail.moves.last().filter(|last| last.screen != id);
+        let last = self.lane().trail.moves.last().filter(|last| last.screen != id);
         let found_by = last.map(|last| (last.screen.clone(), last.step.action.clone()));
         let record = ScreenRecord { activity, screenshot, found_by, order: self.screens.len() };
         self.screens.entry(id).or_insert(record);
@@ -182,14 +239,15 @@ impl RunState {
 
     fn add_move(&mut self, step: Step, reason: String, screen: String, view: Option<String>) {
         self.actions += 1;
-        let (critique, is_early) = (self.critique.take(), self.tasks.len() <= RULES_TASKS_IN_FULL);
+        self.lane().actions += 1;
+        let (critique, is_early) = (self.lane().critique.take(), self.tasks.len() <= RULES_TASKS_IN_FULL);
         if let Some(task) = self.open_task() {
             task.actions += 1;
             if is_early || task.by == Author::Model {
                 task.steps.push(TaskStep { action: step.action.to_string(), reason, critique, observation: None });
             }
         }
-        self.trail.moves.push(Move {
+        self.lane().trail.moves.push(Move {
             step,
             view: view.unwrap_or_else(|| screen.clone()),
             screen,
@@ -198,9 +256,9 @@ impl RunState {
     }
 
     fn add_crash(&mut self, crash: Crash, needs_real_device: bool, follows_gap: Option<String>) {
-        let (mark, millis) = (self.trail.mark(), self.exploring_ms());
-        let screen = self.trail.moves.last().map(|last| last.screen.clone());
-        self.trail.note_death();
+        let (mark, millis) = (self.mark(), self.exploring_ms());
+        let screen = self.lane().trail.moves.last().map(|last| last.screen.clone());
+        self.lane().trail.note_death();
         match self.crash_mut(&crash.id) {
             Some(known) => {
                 known.hits += 1;
@@ -222,7 +280,7 @@ impl RunState {
 
     fn add_gap(&mut self, gap: Gap) {
         if gap.trace.is_some() {
-            self.trail.note_death();
+            self.lane().trail.note_death();
         }
         match self.gaps.iter_mut().find(|known| known.gap.cause == gap.cause) {
             Some(known) => known.hits += 1,

@@ -41,6 +41,7 @@ pub struct Trail {
 /// A point on a trail.
 #[derive(Debug, Clone, Default)]
 pub struct Mark {
+    pub(super) device: u32,
     start: usize,
     launch: usize,
     end: usize,
@@ -75,9 +76,16 @@ impl Trail {
         }
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(super) fn mark(&self, device: u32) -> Mark {
         let last = self.moves[self.start..].last().cloned();
-        Mark { start: self.start, launch: self.launch, end: self.moves.len(), last, began_fresh: self.began_fresh }
+        Mark {
+            device,
+            start: self.start,
+            launch: self.launch,
+            end: self.moves.len(),
+            last,
+            began_fresh: self.began_fresh,
+        }
     }
 
     /// Ways to the mark from the app's first screen, cheapest first. Each keeps more of what was really done, and
@@ -209,7 +217,7 @@ mod tests {
     #[test]
     fn r4_the_ways_to_a_crash_go_from_the_shortest_to_all_that_was_done() {
         let trail = trail("Hsync ! Hnew Eback Hmenu Mnew2 E=title Esave Lrow Nprint");
-        let ways: Vec<_> = trail.ways_to(&trail.mark()).iter().map(|way| told(way)).collect();
+        let ways: Vec<_> = trail.ways_to(&trail.mark(0)).iter().map(|way| told(way)).collect();
         assert_eq!(ways[0], "new =title save row print");
         assert_eq!(ways[ways.len() - 1], "restart the app new press Back menu new2 =title save row print");
     }
@@ -217,6 +225,6 @@ mod tests {
     #[test]
     fn data_that_back_saved_before_a_restart_is_made_again() {
         let trail = trail("Hnew E=title Eback Lsync ! Lrow Nprint");
-        assert_eq!(told(&trail.way_since_launch(&trail.mark())), "new =title press Back row print");
+        assert_eq!(told(&trail.way_since_launch(&trail.mark(0))), "new =title press Back row print");
     }
 }

@@ -31,7 +31,7 @@ pub struct Gate {
 }
 
 impl RunState {
-    /// A new crash stands however the run ended, unless that made it void as an experiment.
+    /// A new crash stands however the run ended, unless that made it void.
     pub fn verdict(&self) -> Verdict {
         match &self.ending {
             Some(ending) if ending.is_void => Verdict::CouldNotTest,
@@ -121,7 +121,7 @@ impl RunState {
                 format!("the goal \"{shown}\" was not done"),
             )
         });
-        coverage.into_iter().chain(screens).chain(texts).chain(goals).collect()
+        coverage.into_iter().chain(screens).chain(texts).filter(|_| !self.start.is_shard).chain(goals).collect()
     }
 
     pub fn failed_gates(&self) -> Vec<String> {

@@ -54,7 +54,17 @@ impl Map {
         self.changes.push(change);
     }
 
-    pub fn apply(&mut self, change: Change) {
+    /// Takes in what another device added, or this one before the run was resumed.
+    pub fn adopt(&mut self, changes: Vec<Change>) {
+        for change in changes {
+            if let Change::Try { control: [key, ..], .. } = &change {
+                self.hearsay.remove(key);
+            }
+            self.apply(change);
+        }
+    }
+
+    fn apply(&mut self, change: Change) {
         match change {
             Change::View { key, screen, controls, came_from } => {
                 let (view, came_from) = (self.view_id(key), came_from.map(|parent| self.view_id(parent)));

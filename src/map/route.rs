@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use super::{Control, Kind, Map, ViewId};
 
 /// In actions. A restart is one action, but slower, and it loses what is half done.
-const RESTART_COST: u32 = 8;
+const RESTART_COST: u32 = 12;
 const DESTRUCTIVE_COST: u32 = 20;
 /// A control that leads somewhere else every time is little use on a route.
 const MAX_SURPRISE_COST: u32 = 6;

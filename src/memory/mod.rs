@@ -150,6 +150,13 @@ impl Memory {
         std::mem::take(&mut self.changes)
     }
 
+    /// Takes in what another device has written to the same store.
+    pub fn adopt(&mut self, entries: Vec<Entry>) {
+        let own = self.changes.len();
+        entries.into_iter().for_each(|entry| self.index(entry));
+        self.changes.truncate(own);
+    }
+
     /// A request that the run's own end cut short is nothing to warn of.
     pub fn take_warnings(&self) -> Vec<String> {
         let is_over = self.interrupt.is_set() || Instant::now() >= self.deadline;

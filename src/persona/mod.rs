@@ -1,5 +1,6 @@
 //! Who uses the app.
 
+mod fields;
 mod secrets;
 
 pub use secrets::Secrets;
@@ -7,12 +8,17 @@ pub use secrets::Secrets;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
-
 use crate::text::{one_line, read_small_file};
 
 const FORMAT: u32 = 1;
-const BUILT_IN: [(&str, &str); 1] = [("jade", include_str!("../../resources/personas/jade.yaml"))];
+const BUILT_IN: [(&str, &str); 6] = [
+    ("jade", include_str!("../../resources/personas/jade.yaml")),
+    ("dash", include_str!("../../resources/personas/dash.yaml")),
+    ("haruto", include_str!("../../resources/personas/haruto.yaml")),
+    ("ingrid", include_str!("../../resources/personas/ingrid.yaml")),
+    ("layla", include_str!("../../resources/personas/layla.yaml")),
+    ("tomas", include_str!("../../resources/personas/tomas.yaml")),
+];
 
 /// Stands for the persona's password everywhere except on the way into a field.
 pub const PASSWORD_PLACEHOLDER: &str = "${password}";
@@ -27,7 +33,7 @@ pub struct Persona {
 
 #[derive(Debug, thiserror::Error)]
 pub enum PersonaError {
-    #[error("there is no persona or file named {0}; use jade, or the path of a YAML file (see docs/personas.md)")]
+    #[error("there is no persona or file named {0}; use {names}, or the path of a YAML file (see docs/personas.md)", names = BUILT_IN.map(|(name, _)| name).join(", "))]
     NotFound(String),
     #[error("the persona {0} cannot be used: {1}; see docs/personas.md for the format")]
     Invalid(String, String),
@@ -45,13 +51,24 @@ impl Persona {
         Self::parse(&text).map_err(invalid)
     }
 
+    pub fn is_built_in(name: &str) -> bool {
+        BUILT_IN.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
+    }
+
     fn parse(yaml: &str) -> Result<Self, String> {
-        let mut facts = read_fields(yaml)?;
+        let mut facts = fields::read(yaml)?;
         let mut take = |key: &str| facts.remove(key).and_then(|values| values.into_iter().next());
         if let Some(format) = take("format").filter(|format| *format != FORMAT.to_string()) {
             return Err(format!("it has format {format}, and this droidagent reads format {FORMAT}"));
         }
-        Ok(Self { name: take("name").ok_or("it has no name")?, password: take("password"), facts })
+        let (name, password) = (take("name").ok_or("it has no name")?, take("password"));
+        // Only the one password is kept secret, and every other field goes to the model.
+        match facts.iter().find(|(key, values)| key.ends_with(".password") && !values[0].starts_with("${")) {
+            Some((key, _)) => {
+                Err(format!("{key} would not be kept secret; write it as `password` at the top, or as ${{NAME}}"))
+            }
+            None => Ok(Self { name, password, facts }),
+        }
     }
 
     /// Gives the persona a field for the secret, so that a form's field of that name gets it.
@@ -69,8 +86,15 @@ impl Persona {
         self.list(key).first().map(String::as_str)
     }
 
+    /// `city` finds `address.city` too.
     pub fn list(&self, key: &str) -> &[String] {
-        self.facts.get(key).map_or(&[], Vec::as_slice)
+        let nested =
+            || self.facts.iter().find(|(path, _)| path.rsplit('.').next() == Some(key)).map(|(_, values)| values);
+        self.facts.get(key).or_else(nested).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn types_carelessly(&self) -> bool {
+        self.fact("typing").is_some_and(|manner| manner.eq_ignore_ascii_case("careless"))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -80,51 +104,15 @@ impl Persona {
     /// For a prompt, with the password as its placeholder.
     pub fn describe(&self) -> String {
         let mut lines = vec![format!("name: {}", self.name)];
-        lines.extend(self.facts.iter().map(|(key, values)| format!("{key}: {}", values.join(", "))));
+        lines.extend(self.facts.iter().map(|(key, values)| match key.as_str() {
+            "goal" => format!("overall goal, which every task should serve: {}", values.join("; ")),
+            "knows" => format!("already knows about the app: {}", values.join("; ")),
+            _ => format!("{key}: {}", values.join(", ")),
+        }));
         lines.extend(self.password.iter().map(|_| format!("password: {PASSWORD_PLACEHOLDER}")));
         lines.join("\n")
     }
 }
-
-/// Every scalar is read as the text that was written, so that `0123` and `+1555` keep their form.
-fn read_fields(yaml: &str) -> Result<BTreeMap<String, Vec<String>>, String> {
-    struct Fields<'a>(&'a serde_json::Map<String, serde_json::Value>);
-
-    impl<'de> serde::de::Visitor<'de> for Fields<'_> {
-        type Value = BTreeMap<String, Vec<String>>;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("fields such as `name: Jade`")
-        }
-
-        fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            let mut fields = BTreeMap::new();
-            while let Some(key) = map.next_key::<String>()? {
-                let values: Vec<String> = match self.0.get(&key) {
-                    Some(serde_json::Value::Array(_)) => map.next_value()?,
-                    _ => map.next_value::<Option<String>>()?.into_iter().collect(),
-                };
-                let values: Vec<_> =
-                    values.iter().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty()).collect();
-                if !values.is_empty() {
-                    fields.insert(key.to_lowercase(), values);
-                }
-            }
-            Ok(fields)
-        }
-    }
-
-    // An error's later lines quote the file, which holds a password.
-    let first_line = |error: serde_saphyr::Error| error.without_snippet().to_string();
-    let shapes = serde_saphyr::from_str::<Shapes>(yaml).map_err(first_line)?;
-    serde_saphyr::with_deserializer_from_str(yaml, |file| serde::Deserializer::deserialize_map(file, Fields(&shapes.0)))
-        .map_err(first_line)
-}
-
-/// A first reading, which tells lists from scalars.
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct Shapes(serde_json::Map<String, serde_json::Value>);
 
 #[cfg(test)]
 mod tests {
@@ -147,6 +135,31 @@ mod tests {
         assert!(jade.describe().contains("password: ${password}"));
         assert!(!jade.describe().contains(jade.password.as_deref().unwrap()));
         assert!(!Persona::parse("name: Al\npassword: hunter2\nbad: [").unwrap_err().contains("hunter2"));
+    }
+
+    #[test]
+    fn every_built_in_persona_can_sign_up() {
+        for (name, _) in BUILT_IN {
+            let persona = Persona::load(name).unwrap();
+            assert!(
+                persona.password.is_some() && persona.fact("email").is_some_and(|email| email.contains("example.")),
+                "{name}"
+            );
+            assert_eq!(persona.types_carelessly(), name == "dash");
+        }
+    }
+
+    #[test]
+    fn a_goal_knowledge_and_fields_of_any_shape_reach_the_prompt() {
+        let yaml = "name: Al\ngoal: Plan a trip\nknows: [Maps are under More]\naddress: {city: Bonn, zip: 01067}\n\
+                    cards: [{number: 0042}, {number: 0043}]\nborn: 1990-01-02";
+        let persona = Persona::parse(yaml).unwrap();
+        let expected = "name: Al\naddress.city: Bonn\naddress.zip: 01067\nborn: 1990-01-02\ncards.number: 0042, 0043\n\
+                        overall goal, which every task should serve: Plan a trip\nalready knows about the app: Maps are under More";
+        assert_eq!((persona.describe().as_str(), persona.fact("city")), (expected, Some("Bonn")));
+        assert!(
+            Persona::parse("name: Al\nlogin: {password: hunter2}").unwrap_err().contains("would not be kept secret")
+        );
     }
 
     #[test]

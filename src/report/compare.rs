@@ -69,7 +69,9 @@ impl Comparison {
                 u128::from(entry.elapsed_ms.saturating_sub(whole.ready_ms.unwrap_or(0))) <= time.as_millis()
             }
         };
-        let entries = &entries[..entries.iter().take_while(|entry| entry.event != Event::ExploringEnded).count()];
+        let last_sitting = entries.iter().rposition(|entry| matches!(entry.event, Event::RunResumed(_))).unwrap_or(0);
+        let explored = entries[last_sitting..].iter().take_while(|entry| entry.event != Event::ExploringEnded).count();
+        let entries = &entries[..last_sitting + explored];
         let counted = entries.iter().take_while(is_within).count();
         let state = RunState::of(&entries[..counted]);
         let got_to_cut =

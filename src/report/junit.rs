@@ -42,9 +42,8 @@ fn exploring(state: &RunState) -> TestCase {
     if !state.was_tested() {
         status = with_message(TestCaseStatus::non_success(NonSuccessKind::Error), state.stopped_because());
     }
-    let reach = phrases::reach(state).map(|(heading, figure)| format!("{heading}: {figure}"));
-    let lines: Vec<_> =
-        reach.into_iter().chain([phrases::effort(state)]).chain(state.notices.iter().cloned()).collect();
+    let reach = phrases::reach(state).into_iter().map(|(heading, figure)| format!("{heading}: {figure}"));
+    let lines: Vec<_> = reach.chain([phrases::effort(state)]).chain(state.notices.iter().cloned()).collect();
     let mut case = TestCase::new("explores the app", status);
     case.set_time(Duration::from_millis(state.exploring_ms())).set_system_out(printable(&lines.join("\n")));
     case

@@ -1,7 +1,7 @@
 //! Progress on standard error: one live line on a terminal, and plain lines now and then elsewhere.
 
-use std::cell::Cell;
 use std::io::Write;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use console::style;
@@ -15,7 +15,7 @@ const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Live {
     line: ProgressBar,
-    last_plain_line: Cell<Instant>,
+    last_plain_line: Mutex<Instant>,
     is_silent: bool,
 }
 
@@ -25,11 +25,11 @@ impl Live {
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let line = ProgressBar::new_spinner().with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
         line.enable_steady_tick(Duration::from_millis(120));
-        Self { line, last_plain_line: Cell::new(Instant::now()), is_silent: false }
+        Self { line, last_plain_line: Mutex::new(Instant::now()), is_silent: false }
     }
 
     pub fn silent() -> Self {
-        Self { line: ProgressBar::hidden(), last_plain_line: Cell::new(Instant::now()), is_silent: true }
+        Self { line: ProgressBar::hidden(), last_plain_line: Mutex::new(Instant::now()), is_silent: true }
     }
 
     pub fn say(&self, text: &str) {
@@ -86,6 +86,7 @@ impl Live {
                 }
             }
             Event::Notice { text } => self.say(text),
+            Event::DeviceLost { .. } => state.notices.last().into_iter().for_each(|notice| self.say(notice)),
             Event::RunEnded { .. } => self.line.finish_and_clear(),
             _ => {}
         }
@@ -101,8 +102,9 @@ impl Progress for Live {
     fn detail(&self, text: &str) {
         if !self.line.is_hidden() {
             self.line.set_message(text.to_owned());
-        } else if self.last_plain_line.get().elapsed() >= PLAIN_INTERVAL {
-            self.last_plain_line.set(Instant::now());
+        } else if let Some(mut last) = self.last_plain_line.lock().ok().filter(|last| last.elapsed() >= PLAIN_INTERVAL)
+        {
+            *last = Instant::now();
             self.say(text);
         }
     }

@@ -15,7 +15,7 @@ pub fn markdown(state: &RunState) -> String {
         Verdict::GateFailed | Verdict::CouldNotTest => "⚠️",
     };
     let mut parts = vec![format!("## {sign} {}", inert(&phrases::verdict(state)))];
-    let mut facts: Vec<_> = phrases::reach(state).into();
+    let mut facts = phrases::reach(state);
     facts.push(("Explored", phrases::effort(state)));
     facts.extend(state.failed_gates().into_iter().map(|shortfall| ("Gate failed", shortfall)));
     facts.extend(state.goals().map(|(goal, outcome)| ("Goal", format!("{goal}: {}", phrases::goal(outcome)))));

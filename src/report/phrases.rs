@@ -19,6 +19,7 @@ pub fn verdict(state: &RunState) -> String {
         }
         Verdict::Clean => format!("{app} {no_crash}"),
         Verdict::GateFailed => format!("{app} {no_crash}, but {}", state.failed_gates().join(", and ")),
+        Verdict::CouldNotTest if state.is_blocked() => format!("{app} could not be tested: blocked at login"),
         Verdict::CouldNotTest => format!("{app} could not be tested"),
     }
 }
@@ -41,18 +42,24 @@ pub fn goal(outcome: Option<Outcome>) -> &'static str {
 }
 
 /// Headings and figures, the more telling first.
-pub fn reach(state: &RunState) -> [(&'static str, String); 2] {
+pub fn reach(state: &RunState) -> Vec<(&'static str, String)> {
     let (reached, counted) = (state.reached.len(), state.start.counted.len());
     let activities = ("Activities", format!("{reached} of {counted} reached ({}%)", state.coverage().floor()));
     let screens = ("Screens", format!("{} seen", state.screens.len()));
-    if state.leads_with_screens() { [screens, activities] } else { [activities, screens] }
+    let methods = state.methods.as_ref().map(|methods| {
+        let (run, all, packages) = (methods.covered, methods.counted, methods.packages.join(", "));
+        ("Methods", format!("{run} of {all} run ({}%), in {packages}", run * 100 / all.max(1)))
+    });
+    let both = if state.leads_with_screens() { [screens, activities] } else { [activities, screens] };
+    both.into_iter().chain(methods).collect()
 }
 
 pub fn effort(state: &RunState) -> String {
     format!(
-        "{} in {} (seed {})",
+        "{} in {}{} (seed {})",
         count(state.actions as usize, "action", "actions"),
         time(state.exploring_ms()),
+        if state.lanes.len() > 1 { format!(" on {} devices", state.lanes.len()) } else { String::new() },
         state.start.seed
     )
 }
@@ -78,6 +85,7 @@ pub fn why_missed(state: &RunState, activity: &str) -> String {
         }
         (Some(obstacle), _) => obstacle.clone(),
         (None, Some(record)) => format!("its code met a gap: {}", one_line(&record.gap.cause, 120)),
+        _ if state.is_blocked() => "the run was blocked at login".to_owned(),
         _ if state.stopped_because() == NOTHING_LEFT => "no control that was tried led to it".to_owned(),
         _ => "the run ended with controls still to try".to_owned(),
     }
@@ -92,7 +100,7 @@ pub fn replay_command(state: &RunState, record: &CrashRecord, folder: &Path) -> 
     let settings = &state.start.settings;
     let mut words =
         vec!["droidagent".to_owned(), "replay".to_owned(), folder.join(script_path(record)).display().to_string()];
-    for option in ["apk", "package", "persona", "secret", "mapping"] {
+    for option in ["apk", "package", "persona", "secret", "setup", "mapping"] {
         let values = settings[option].as_array().map_or(std::slice::from_ref(&settings[option]), Vec::as_slice);
         let given = values.iter().filter_map(Value::as_str).filter(|value| (option, *value) != ("persona", "jade"));
         words.extend(given.flat_map(|value| [format!("--{option}"), value.to_owned()]));

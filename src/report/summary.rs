@@ -24,6 +24,9 @@ pub fn of(state: &RunState) -> Value {
         "settings": start.settings,
         "app": {"package": start.package, "version": start.version, "label": start.label},
         "device": state.device,
+        "devices": state.lanes.values().map(|lane| json!({"name": lane.name, "actions": lane.actions, "lost": lane.lost})).collect::<Value>(),
+        "blocked_at_login": state.is_blocked(),
+        "methods": state.methods,
         "actions": state.actions,
         "screens": state.screens.len(),
         "seconds": {

@@ -3,14 +3,14 @@
 use std::time::Instant;
 
 use super::driver::Stage;
+use super::explore::Shift;
 use super::player::{Data, Manner, Outcome};
 use super::proof::{PATIENCE, REPLAYS, SignIns};
-use super::{Recorder, RunError, Settings};
+use super::{Recorder, RunError};
 use crate::apk::App;
 use crate::crash::Mapping;
 use crate::device::Progress;
 use crate::events::{Event, Status};
-use crate::interrupt::Interrupt;
 
 pub struct Base {
     pub app: App,
@@ -21,16 +21,17 @@ pub struct Base {
 /// The device of the build under test must have been let go.
 pub fn try_crashes(
     base: &Base,
-    settings: &Settings,
+    Shift { settings, index, interrupt, .. }: Shift,
     recorder: &mut Recorder,
     (mut sign_ins, deadline): (SignIns, Instant),
-    interrupt: &Interrupt,
 ) -> Result<(), RunError> {
-    let state = recorder.state();
-    let new = state.crashes.iter().filter(|record| state.status(record).0 == Status::New);
-    let cases: Vec<_> = new.map(|record| (record.clone(), state.steps_to(record))).collect();
+    let cases: Vec<_> = {
+        let state = recorder.state();
+        let new = state.crashes.iter().filter(|record| state.status(record).0 == Status::New);
+        new.map(|record| (record.clone(), state.steps_to(record))).collect()
+    };
     recorder.live().step("Replaying the crashes on the base build");
-    let target = settings.target.replacing_app(std::slice::from_ref(&base.app.path));
+    let target = settings.targets[index].replacing_app(&base.app.files());
     let mut device = target.start(&base.app, &base.launcher, interrupt, recorder.live())?;
     let stage = Stage { mapping: base.mapping.as_ref(), ..settings.stage() };
     for (record, steps) in cases {
@@ -42,6 +43,7 @@ pub fn try_crashes(
             patience: PATIENCE,
             last_wait,
             seeks,
+            setup: None,
             takes_pictures: false,
             deadline: Some(deadline),
         };
@@ -62,5 +64,5 @@ pub fn try_crashes(
         }
     }
     drop(device);
-    Ok(settings.target.reinstall(&settings.app, &settings.launcher, interrupt, recorder.live())?)
+    Ok(settings.targets[index].reinstall(&settings.app, &settings.launcher, interrupt, recorder.live())?)
 }

@@ -1,7 +1,7 @@
 //! Carries out actions on the device, and comes back with a screen of the app.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::findings::Watch;
 use super::player::Data;
@@ -21,6 +21,9 @@ const LAUNCH_TRIES: usize = 2;
 const LAUNCH_WAITS_MILLIS: [u64; 3] = [1000, 2000, 5000];
 const BACKS_FROM_OUTSIDE: usize = 2;
 const TRACE_LINES_QUOTED: usize = 30;
+/// For a phone. The JVM device's clock is virtual, so there a long wait costs no more than a short one.
+const FIRST_WAIT: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// What holds for everything that is done to an app.
 #[derive(Clone, Copy)]
@@ -39,6 +42,8 @@ pub struct Driver<'a> {
     /// Each with whether it was seen after the app had been opened from outside.
     pub(super) activities_seen: BTreeSet<(String, bool)>,
     pub(super) came_from_outside: bool,
+    /// How often the app has started with no data.
+    pub(super) fresh_launches: u32,
     pub(super) secret_toast_at: Option<Instant>,
 }
 
@@ -53,7 +58,16 @@ enum Front {
 impl<'a> Driver<'a> {
     pub fn new(device: &'a mut dyn Device, recorder: &'a mut Recorder, stage: Stage<'a>) -> Self {
         let (watch, activities_seen, secret_toast_at) = Default::default();
-        Self { device, recorder, stage, came_from_outside: false, watch, activities_seen, secret_toast_at }
+        Self {
+            device,
+            recorder,
+            stage,
+            came_from_outside: false,
+            fresh_launches: 0,
+            watch,
+            activities_seen,
+            secret_toast_at,
+        }
     }
 
     /// The first launch.
@@ -135,6 +149,32 @@ impl<'a> Driver<'a> {
         Ok(self.launch(false)?.map(|screen| (screen, Effect::LeftApp)))
     }
 
+    /// Until the screen is ready or the time has passed. None if the app dies.
+    pub(super) fn wait_until(
+        &mut self,
+        mut screen: Screen,
+        time: Duration,
+        is_ready: &dyn Fn(&Screen) -> bool,
+    ) -> Result<Option<Screen>, RunError> {
+        let is_real_time = !self.is_stand_in();
+        let (mut left, mut pause) = (time, if is_real_time { FIRST_WAIT } else { LONGEST_WAIT });
+        while !is_ready(&screen) && !left.is_zero() {
+            let (began, waited) = (Instant::now(), pause.min(left));
+            let wait =
+                Choice::new(Action::Wait { millis: waited.as_millis() as u64 }, "The next step is not there yet.");
+            let Some((later, _)) = self.act(wait, &screen)? else { return Ok(None) };
+            // Reading a phone's screen takes time too.
+            left = left.saturating_sub(if is_real_time { began.elapsed().max(waited) } else { waited });
+            (screen, pause) = (later, LONGEST_WAIT.min(pause * 2));
+        }
+        Ok(Some(screen))
+    }
+
+    /// A new reading. None if the app is not in front.
+    pub fn present_screen(&mut self) -> Result<Option<Screen>, RunError> {
+        Ok(if let Front::App(screen) = self.look()? { Some(screen) } else { None })
+    }
+
     /// Returns why the action was not carried out, if it was not.
     fn attempt(&mut self, action: &Action, screen: &Screen) -> Result<Option<String>, RunError> {
         let mut screen = screen.clone();
@@ -210,6 +250,7 @@ impl<'a> Driver<'a> {
         if self.watch.death.take().is_some() || fresh {
             self.watch.gaps = Default::default();
         }
+        self.fresh_launches += u32::from(fresh);
         self.recorder.emit(Event::AppLaunched { fresh })?;
         self.on_device(|device| match entrance {
             Some(entrance) => device.open(entrance),
@@ -245,6 +286,10 @@ impl<'a> Driver<'a> {
         // The JVM device draws no toasts.
         if tree.redact(|text| self.stage.secrets.redact(text)) && !self.is_stand_in() {
             self.secret_toast_at = Some(Instant::now());
+        }
+        if tree.cut {
+            self.recorder
+                .notify("A screen was deeper than 200 levels or had over 10,000 nodes, and was read only in part.")?;
         }
         self.record_activities(&tree)?;
         match tree.front_package() {

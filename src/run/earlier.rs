@@ -2,9 +2,48 @@
 
 use std::path::{Component, Path};
 
+use serde::{Deserialize, Serialize};
+
 use crate::events::{self, Entry, Event};
+use crate::map::Change;
 use crate::memory::{self, journal};
 use crate::model::SavedReplies;
+
+pub const MAP_FILE: &str = "map.jsonl";
+const MAP_FORMAT: u32 = 1;
+
+/// What one step added to the map.
+#[derive(Serialize, Deserialize)]
+pub struct MapLine {
+    format: u32,
+    changes: Vec<Change>,
+}
+
+impl MapLine {
+    pub fn new(changes: Vec<Change>) -> Self {
+        Self { format: MAP_FORMAT, changes }
+    }
+}
+
+/// Empty for a run that kept none.
+pub fn map(folder: &Path) -> Result<Vec<Change>, String> {
+    let path = folder.join(MAP_FILE);
+    let unusable = |why| format!("{} cannot be read ({why}); delete it to go on with an empty map", path.display());
+    let lines: Vec<MapLine> = if path.exists() { events::read_lines(&path).map_err(unusable)? } else { Vec::new() };
+    match lines.iter().find(|line| line.format != MAP_FORMAT) {
+        Some(later) => Err(unusable(format!("it has format {}", later.format))),
+        None => Ok(lines.into_iter().flat_map(|line| line.changes).collect()),
+    }
+}
+
+/// What the run itself wrote to memory, of which a kill may have kept the last from the store.
+pub fn memory_written(folder: &Path) -> Result<Vec<memory::Entry>, String> {
+    let found: std::collections::BTreeMap<_, _> =
+        memory_at(folder, None)?.into_iter().map(|entry| (entry.id(), entry.seq)).collect();
+    let mut entries = memory_at(folder, Some(u64::MAX))?;
+    entries.retain(|entry| found.get(&entry.id()) != Some(&entry.seq));
+    Ok(entries)
+}
 
 pub fn saved_replies(folder: &Path, entries: &[Entry]) -> Result<SavedReplies, String> {
     let mut replies = SavedReplies::default();

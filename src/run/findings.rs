@@ -24,6 +24,7 @@ impl Driver<'_> {
     pub(super) fn settle_accounts<T>(&mut self, result: Result<T, DeviceError>) -> Result<Option<T>, RunError> {
         let (lines, secrets) = (self.device.drain_log(), self.stage.secrets);
         self.recorder.append_logcat(&lines.iter().map(|line| secrets.redacted(line)).collect::<Vec<_>>())?;
+        self.recorder.append_hits(&self.device.drain_hits())?;
         // Scanned as they came, since a secret may be a pid or a part of the package's name.
         for finding in self.scan(lines) {
             self.record(finding)?;

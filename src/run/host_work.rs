@@ -81,14 +81,18 @@ fn host_work_for_an_action() {
         memory: None,
         inherited_memory: Vec::new(),
         needs_fresh_app: false,
-        target: Target::Jvm(JvmOptions::default()),
+        inherited_map: Vec::new(),
+        setup: None,
+        shard: Shard::default(),
+        targets: vec![Target::Jvm(JvmOptions::default())],
     };
     let mut device = Slides { screens, package: settings.app.package.clone(), acted_at: Vec::new() };
     let folder = tempfile::tempdir().unwrap();
     let mut recorder = Recorder::create(folder.path()).unwrap();
-    let memory = open_memory(&settings, &mut recorder, &Interrupt::default()).unwrap();
-    explore::explore(&settings, &mut device, None, memory, &mut recorder, Instant::now() + settings.limits.max_time)
-        .unwrap();
+    let (crew, interrupt) = (crew::Crew::new(1, ACTIONS), Interrupt::default());
+    let outfit = outfit::Outfit::new(&settings, 0, &mut recorder, &interrupt).unwrap();
+    let shift = explore::Shift { settings: &settings, crew: &crew, index: 0, interrupt: &interrupt };
+    explore::explore(shift, outfit, &mut device, &mut recorder, settings.limits.max_time).unwrap();
     let mut times: Vec<_> = device.acted_at.windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(times.len() > device.screens.len(), "the run stopped before it had seen every screen");
     times.sort();

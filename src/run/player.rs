@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::driver::{Driver, Stage};
 use super::sightings::KEPT_SIZE;
-use super::{Recorder, RunError};
+use super::{Recorder, RunError, Setup};
 use crate::action::{self, Action};
 use crate::agent::Choice;
 use crate::device::Device;
@@ -12,9 +12,6 @@ use crate::events::{CrashRecord, Step};
 use crate::map::Effect;
 use crate::screen::{Screen, State};
 
-/// For a phone. The JVM device's clock is virtual, so there a long wait costs no more than a short one.
-const FIRST_WAIT: Duration = Duration::from_millis(250);
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// For a crash that follows the last step by a little.
 const LAST_WAIT: Duration = Duration::from_secs(3);
 
@@ -35,6 +32,8 @@ pub struct Manner<'a> {
     pub last_wait: Option<Duration>,
     /// Given a crash's id, a missing row gives way to a look-alike, other missing steps are skipped, and other crashes are got past.
     pub seeks: Option<&'a str>,
+    /// Played first.
+    pub setup: Option<&'a action::Script>,
     pub takes_pictures: bool,
     pub deadline: Option<Instant>,
 }
@@ -78,16 +77,21 @@ pub fn play(
     let driver = Driver::new(device, &mut recorder, stage);
     let mut player = Player { driver, manner, on_step, taken: Vec::new(), sign_ins_refused: 0 };
     let outcome = match player.play(steps) {
-        Err(RunError::AppDoesNotStart(why)) => player.crash().unwrap_or(Outcome::DidNotStart(why)),
+        Err(RunError::AppDoesNotStart(why) | RunError::SetupFailed(why)) => {
+            player.crash().unwrap_or(Outcome::DidNotStart(why))
+        }
         outcome => outcome?,
     };
     let Player { taken, sign_ins_refused, .. } = player;
-    Ok(Played { taken, outcome, sign_ins_refused, notices: recorder.state().notices.clone() })
+    let notices = recorder.state().notices.clone();
+    Ok(Played { taken, outcome, sign_ins_refused, notices })
 }
 
 impl Player<'_> {
     fn play(&mut self, steps: &[action::Step]) -> Result<Outcome, RunError> {
-        let mut screen = self.driver.start_over(self.manner.data)?;
+        let first = self.driver.start_over(self.manner.data)?;
+        let mut screen =
+            first.map(|first| Setup::new(self.manner.setup).attend(&mut self.driver, first)).transpose()?;
         let (mut index, mut is_signing_in) = (0, false);
         loop {
             let Some(present) = screen else {
@@ -103,7 +107,7 @@ impl Player<'_> {
                 return Ok(Outcome::OutOfTime);
             }
             let Some(step) = steps.get(index) else {
-                let last = self.wait(present, self.manner.last_wait.unwrap_or(LAST_WAIT), &|_| false)?;
+                let last = self.driver.wait_until(present, self.manner.last_wait.unwrap_or(LAST_WAIT), &|_| false)?;
                 return Ok(if last.is_some() {
                     Outcome::Survived
                 } else {
@@ -126,7 +130,8 @@ impl Player<'_> {
 
     /// The screen afterwards, unless the app has died, and whether the step was taken.
     fn take(&mut self, step: &action::Step, screen: Screen) -> Result<(Option<Screen>, bool), RunError> {
-        let Some(screen) = self.wait(screen, self.manner.patience, &|screen| step.on(screen).is_some())? else {
+        let Some(screen) = self.driver.wait_until(screen, self.manner.patience, &|screen| step.on(screen).is_some())?
+        else {
             return Ok((None, false));
         };
         let action = step.on(&screen).or_else(|| self.manner.seeks.and_then(|_| step.on_look_alike(&screen)));
@@ -142,39 +147,21 @@ impl Player<'_> {
 
     fn await_sign_in(&mut self, screen: Screen) -> Result<Option<Screen>, RunError> {
         let is_past = |screen: &Screen| !screen.widgets.iter().any(|widget| widget.is(State::Password));
-        let screen = self.wait(screen, self.manner.patience, &is_past)?;
+        let screen = self.driver.wait_until(screen, self.manner.patience, &is_past)?;
         self.sign_ins_refused += u32::from(screen.as_ref().is_some_and(|screen| !is_past(screen)));
         Ok(screen)
     }
 
-    /// Until the screen is ready or the time has passed. None if the app dies.
-    fn wait(
-        &mut self,
-        mut screen: Screen,
-        time: Duration,
-        is_ready: &dyn Fn(&Screen) -> bool,
-    ) -> Result<Option<Screen>, RunError> {
-        let is_real_time = !self.driver.is_stand_in();
-        let (mut left, mut pause) = (time, if is_real_time { FIRST_WAIT } else { LONGEST_WAIT });
-        while !is_ready(&screen) && !left.is_zero() {
-            let (began, waited) = (Instant::now(), pause.min(left));
-            let wait = Choice::new(Action::Wait { millis: waited.as_millis() as u64 }, "");
-            let Some((later, _)) = self.driver.act(wait, &screen)? else { return Ok(None) };
-            // Reading a phone's screen takes time too.
-            left = left.saturating_sub(if is_real_time { began.elapsed().max(waited) } else { waited });
-            (screen, pause) = (later, LONGEST_WAIT.min(pause * 2));
-        }
-        Ok(Some(screen))
-    }
-
     fn crash(&self) -> Option<Outcome> {
-        let mut crashes = self.driver.recorder.state().crashes.iter();
+        let state = self.driver.recorder.state();
+        let mut crashes = state.crashes.iter();
         let wanted = crashes.find(|record| self.manner.seeks.is_none_or(|id| record.crash.id == id))?;
         Some(Outcome::Crashed(Box::new(wanted.clone())))
     }
 
     fn other_death(&self) -> Outcome {
-        let gap = self.driver.recorder.state().gaps.iter().rfind(|record| record.gap.trace.is_some());
+        let state = self.driver.recorder.state();
+        let gap = state.gaps.iter().rfind(|record| record.gap.trace.is_some());
         gap.map_or_else(
             || Outcome::DidNotStart(self.driver.does_not_start().to_string()),
             |record| Outcome::Gap(record.gap.cause.clone()),

@@ -8,7 +8,7 @@ use super::shorten::{Trial, shorten};
 use super::{Recorder, RunError};
 use crate::action::Action;
 use crate::device::{Device, Progress};
-use crate::events::{Event, Proof, Step};
+use crate::events::{CrashRecord, Event, Proof, Step};
 use crate::text::count;
 
 pub const REPLAYS: u32 = 3;
@@ -103,14 +103,16 @@ impl<'a> Prover<'a> {
 
     fn cases(&self) -> Vec<Case> {
         let state = self.recorder.state();
-        let records = state.crashes_by_status().into_iter();
+        // A resumed run may have replayed some already.
+        let is_open = |record: &&CrashRecord| record.proof.as_ref().is_none_or(|proof| proof.reproduced < REPLAYS);
+        let records = state.crashes_by_status().into_iter().filter(is_open);
         Vec::from_iter(records.map(|record| Case {
             id: record.crash.id.clone(),
             headline: record.crash.headline(),
             last_wait: record.crash.delay(),
-            ways: state.trail.ways_to(&record.mark),
-            likeliest: state.trail.way_since_launch(&record.mark),
-            is_behind_login: sign_ins_in(&state.trail.first_way_to(&record.mark)) > 0,
+            ways: state.trail_of(&record.mark).ways_to(&record.mark),
+            likeliest: state.trail_of(&record.mark).way_since_launch(&record.mark),
+            is_behind_login: sign_ins_in(&state.trail_of(&record.mark).first_way_to(&record.mark)) > 0,
             began_fresh: record.mark.began_fresh,
         }))
     }
@@ -141,7 +143,7 @@ impl<'a> Prover<'a> {
             .crashes
             .iter()
             .find(|record| record.crash.id == case.id)
-            .and_then(|record| record.proof.as_ref());
+            .and_then(|record| record.proof.clone());
         // A crash is called not reproduced only if even the whole of its history did not lead to it.
         let is_telling = proof.reproduced > 0 || (tried_all && proof.replays > 0);
         if is_telling && earlier.is_none_or(|earlier| proof.reproduced >= earlier.reproduced) {
@@ -159,8 +161,15 @@ impl<'a> Prover<'a> {
         spare: u32,
     ) -> Result<Trial<Unit>, RunError> {
         let (seeks, last_wait) = (Some(case.id.as_str()), case.last_wait);
-        let manner =
-            Manner { data, patience: SHORT_PATIENCE, last_wait, seeks, takes_pictures: false, deadline: Some(until) };
+        let manner = Manner {
+            data,
+            patience: SHORT_PATIENCE,
+            last_wait,
+            seeks,
+            setup: None,
+            takes_pictures: false,
+            deadline: Some(until),
+        };
         if Instant::now() >= until {
             return Ok(Trial::OutOfTime);
         }
@@ -198,6 +207,7 @@ impl<'a> Prover<'a> {
                 patience: PATIENCE,
                 last_wait: case.last_wait,
                 seeks: None,
+                setup: None,
                 takes_pictures: proof.reproduced == 0,
                 deadline: Some(self.deadline),
             };

@@ -1,10 +1,13 @@
 //! Shortening and confirming, against an imitation of an app behind a login.
 
+use std::time::Instant;
+
 use super::driver::Driver;
+use super::proof::Prover;
 use super::*;
 use crate::action::Action;
 use crate::agent::Choice;
-use crate::device::{DeviceInfo, DeviceKind, Gesture};
+use crate::device::{Device, DeviceInfo, DeviceKind, Gesture};
 use crate::events::{Proof, Status};
 use crate::screen::build::tree;
 use crate::screen::{Screen, Tree};
@@ -90,7 +93,7 @@ fn prove_bugs(bank: &mut Bank, bugs: usize) -> Vec<(Status, Proof)> {
     let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
     let (stage, mut recorder) =
         (Stage { package: "app", secrets: &secrets, deny: &DenyRules::default(), mapping: None }, Recorder::scratch());
-    recorder.emit(Event::DeviceReady { info: bank.info() }).unwrap();
+    recorder.emit(Event::DeviceReady { info: bank.info(), name: None }).unwrap();
     let mut driver = Driver::new(bank, &mut recorder, stage);
     let mut screen = driver.open(false).unwrap();
     let mut work = |screen: &Screen, index: usize| {

@@ -35,7 +35,10 @@ impl Driver<'_> {
                     continue;
                 }
                 self.record_texts(|wanted| wanted == name || wanted.trim_start_matches('.') == simple_name(&name))?;
-                self.recorder.emit(Event::ActivityReached { name })?;
+                // Another device may have been there, or this one before the run was resumed.
+                if !self.recorder.state().reached.contains(&name) {
+                    self.recorder.emit(Event::ActivityReached { name })?;
+                }
             }
         }
         Ok(())
@@ -64,9 +67,11 @@ impl Driver<'_> {
     }
 
     fn record_texts(&mut self, is_there: impl Fn(&str) -> bool) -> Result<(), RunError> {
-        let state = self.recorder.state();
-        let awaited = state.start.gates.must_reach.iter().filter(|text| !state.texts_reached.contains(*text));
-        let found: Vec<_> = awaited.filter(|text| !self.came_from_outside && is_there(text)).cloned().collect();
+        let found: Vec<_> = {
+            let state = self.recorder.state();
+            let awaited = state.start.gates.must_reach.iter().filter(|text| !state.texts_reached.contains(*text));
+            awaited.filter(|text| !self.came_from_outside && is_there(text)).cloned().collect()
+        };
         Ok(found.into_iter().try_for_each(|text| self.recorder.emit(Event::TextReached { text }))?)
     }
 

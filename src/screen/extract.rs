@@ -36,7 +36,7 @@ impl Screen {
             display: Rect(0, 0, tree.width, tree.height),
             toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_TEXT)).collect(),
             shows_progress: false,
-            next_alarm: tree.next_alarm,
+            last_alarm: tree.last_alarm,
             landscape: tree.width > tree.height,
         };
         let display = Some(screen.display).filter(|display| !display.is_empty());

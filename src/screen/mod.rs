@@ -45,7 +45,7 @@ pub struct Screen {
     pub shows_progress: bool,
     pub landscape: bool,
     /// In milliseconds.
-    pub next_alarm: Option<u64>,
+    pub last_alarm: Option<u64>,
 }
 
 #[derive(Debug, Clone)]

@@ -85,6 +85,14 @@ fn t3_a_toggle_is_a_change() {
 }
 
 #[test]
+fn t5_a_hint_is_no_value_and_a_value_is_what_the_field_shows() {
+    let value = |sketch| screen(sketch).widgets[0].field.clone().unwrap().value;
+    assert_eq!(value("EditText 'Phone' hint=Phone"), "");
+    assert_eq!(value("EditText '(202) 555' hint=Phone"), "(202) 555");
+    assert!(!screen("EditText 'hunter2' hint=Secret password").to_text().contains("hunter2"));
+}
+
+#[test]
 fn e5_identity_follows_structure_and_not_text() {
     let feed = screen("TextView '3 new' #count\nListView\n TextView 'a'");
     assert_eq!(feed.id, screen("TextView '94 new' #count\nListView\n TextView 'x'\n TextView 'y'\n ImageView").id);

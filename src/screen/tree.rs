@@ -16,8 +16,8 @@ pub struct Tree {
     /// Activities opened since the last reading, in the same form.
     pub opened: Vec<String>,
     pub toasts: Vec<String>,
-    /// Milliseconds until the app's next alarm or job, on a device that can skip to it.
-    pub next_alarm: Option<u64>,
+    /// Milliseconds until the app's last alarm or job of the coming week, on a device that can skip to it.
+    pub last_alarm: Option<u64>,
     /// It was too deep or too large to be read whole.
     pub cut: bool,
     /// Where a secret shows, once the tree has been redacted.

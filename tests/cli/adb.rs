@@ -108,7 +108,7 @@ fn recovers_from(reader: &str, fault: impl FnOnce(&Phone)) {
 }
 
 #[test]
-fn a_dropped_link_is_reconnected() {
+fn d3_a_dropped_link_is_reconnected() {
     for reader in ["helper", "droidbot", "uiautomator"] {
         recovers_from(reader, |phone| phone.state().drop_link());
     }
@@ -128,14 +128,16 @@ fn ctrl_c_writes_the_report_and_restores_the_settings() {
 }
 
 #[test]
-fn a_stalled_device_ends_the_run_and_the_next_run_restores_its_settings() {
+fn d3_a_stalled_device_ends_the_run_and_resuming_it_restores_its_settings() {
     let (rack, phone) = Rack::with_phone(28);
     let run = disturbed(&rack, &phone, &format!("--device-timeout 8s {NO_CRASH}"), |_| phone.state().stalled = true);
     let summary = run.assert_exit(3).summary();
     assert!(summary["stopped_because"].as_str().unwrap().starts_with("the device was lost"), "{summary}");
     assert!(summary["actions"].as_u64() > Some(0) && run.stderr.contains("the next run on it will do so"));
     phone.state().stalled = false;
-    assert_eq!(rack.run(&sample("--max-actions 1")).summary()["actions"], 1);
+    let actions = summary["actions"].as_u64().unwrap() + 3;
+    finish(rack.droidagent(&format!("run --max-actions {actions} --resume {}", run.path("").display())));
+    assert_eq!((&run.summary()["actions"], &run.summary()["verdict"]), (&actions.into(), &"clean".into()));
     assert_left_as_found(&phone);
 }
 
@@ -150,13 +152,13 @@ fn d7_after_a_kill_the_next_run_restores_the_settings() {
 }
 
 #[test]
-fn a3_a_refused_install_names_its_remedy_and_uninstalls_nothing() {
+fn a3_a4_a_refused_install_names_its_remedy_and_uninstalls_nothing() {
     let (rack, phone) = Rack::with_phone(26);
     phone.state().install_failure = Some("INSTALL_FAILED_UPDATE_INCOMPATIBLE");
     assert!(rack.run(&sample("")).assert_exit(3).stderr.contains("signed with another key; pass --reinstall"));
     let uninstalls = || phone.state().opened.iter().filter(|service| service.contains("uninstall")).count();
     assert_eq!(uninstalls(), 0);
-    rack.run(&sample(&format!("--reinstall --apk {CHECKS}"))).assert_exit(3);
+    rack.run(&format!("--device adb --reinstall --apk {BASE} --apk {SPLIT}")).assert_exit(3);
     let parts = phone.state().opened.iter().filter(|service| service.contains("install-write")).count();
     assert_eq!((uninstalls(), parts), (1, 3));
     assert!(rack.run("--package com.absent --device adb").assert_exit(3).stderr.contains("is not installed"));

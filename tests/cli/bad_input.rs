@@ -79,6 +79,7 @@ fn an_earlier_run_is_never_overwritten() {
 /// Runs with only this folder on the PATH and an empty cache, and returns what the run said.
 fn with_only(programs: &Path) -> String {
     let run = Run::with(SAMPLE, "", |command| {
+        command.env("HOME", programs).env_remove("STUDIO_JDK");
         command.env("PATH", programs).env_remove("JAVA_HOME").env("DROIDAGENT_CACHE_DIR", programs.join("cache"));
     });
     assert_eq!(run.assert_exit(3).summary()["verdict"], "could-not-test");
@@ -98,4 +99,9 @@ fn without_java_or_maven_it_says_what_to_install() {
     std::fs::remove_file(&java).unwrap();
     std::os::unix::fs::symlink(which::which("java").unwrap(), &java).unwrap();
     assert!(with_only(programs.path()).contains("`mvn` is not on the PATH; install it"));
+
+    let studio = programs.path().join("android-studio/jbr/bin");
+    std::fs::create_dir_all(&studio).unwrap();
+    std::fs::rename(&java, studio.join("java")).unwrap();
+    assert!(with_only(programs.path()).contains("`mvn` is not on the PATH"), "Android Studio's JDK is found");
 }

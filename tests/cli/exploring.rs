@@ -60,10 +60,13 @@ fn a_run_with_no_crash_exits_0_and_another_persona_does_not_get_in() {
     let (apk, persona) = (folder.path().join("Заметки 1.apk"), folder.path().join("other.yaml"));
     std::fs::copy(SAMPLE, &apk).unwrap();
     std::fs::write(&persona, "name: Other\nemail: other@example.com\npassword: wrong-one").unwrap();
-    let run = Run::of(apk, &format!("--launcher .SignInActivity --persona {}", persona.display()));
+    let run = Run::of(apk, &format!("--deny Sync --deny id:new_note --persona {}", persona.display()));
     let summary = run.assert_exit(0).summary();
     assert_eq!(summary["verdict"], "clean");
-    assert_eq!(summary["activities"]["reached"], json!(["droidagent.notes.SignInActivity"]));
+    let reached = strings(&summary["activities"]["reached"]);
+    assert!(
+        reached.contains(&"droidagent.notes.SignInActivity") && !reached.contains(&"droidagent.notes.AccountActivity")
+    );
     assert!(run.read("events.jsonl").contains("Wrong email or password"));
 }
 

@@ -2,16 +2,20 @@
 
 mod adb;
 mod bad_input;
+mod config;
 mod corpus;
 mod crashes;
 mod deny;
+mod devices;
 mod exploring;
 mod gates;
 mod inspect;
 mod llama;
+mod login;
 mod memory;
 mod model;
 mod model_faults;
+mod packages;
 #[path = "../phone/mod.rs"]
 mod phone;
 mod processes;
@@ -20,5 +24,6 @@ mod qdrant;
 mod rack;
 mod reports;
 mod research;
+mod resume;
 mod server;
 mod support;

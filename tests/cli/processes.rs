@@ -55,7 +55,7 @@ impl Endless {
     }
 }
 
-fn signal(pid: u32, number: i32) {
+pub fn signal(pid: u32, number: i32) {
     // SAFETY: kill takes no pointers.
     assert_eq!(unsafe { libc::kill(pid as i32, number) }, 0);
 }
@@ -67,17 +67,17 @@ fn status(pid: u32) -> Option<(String, u32)> {
     Some((fields.next()?.to_owned(), fields.next()?.parse().ok()?))
 }
 
-fn is_running(pid: u32) -> bool {
+pub fn is_running(pid: u32) -> bool {
     status(pid).is_some_and(|(state, _)| state != "Z")
 }
 
-fn descendants(parent: u32) -> Vec<u32> {
+pub fn descendants(parent: u32) -> Vec<u32> {
     let all = std::fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let children = all.filter(|&pid| status(pid).is_some_and(|(_, of)| of == parent));
     children.flat_map(|child| [vec![child], descendants(child)].concat()).collect()
 }
 
-fn eventually(what: &str, holds: impl Fn() -> bool) {
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(150);
     while !holds() {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");

@@ -7,6 +7,9 @@ use tempfile::TempDir;
 
 pub const SAMPLE: &str = "resources/sample-app/notes.apk";
 pub const CHECKS: &str = "tests/apps/checks.apk";
+/// The sample in two parts. The split gives it another name in English.
+pub const BASE: &str = "tests/apps/notes-base.apk";
+pub const SPLIT: &str = "tests/apps/notes-split-en.apk";
 
 /// The binary, with the tests' own cache and nothing that would lead it to a real model.
 pub fn droidagent() -> Command {

@@ -105,6 +105,17 @@ impl Script {
         Ok(Self { app, launcher, keep_data, steps: steps.collect::<Result<_, _>>()? })
     }
 
+    pub fn signs_in(&self) -> bool {
+        self.steps.iter().any(Step::types_secret)
+    }
+
+    /// Whether it does the setup's work itself, as the script of a crash behind a login does.
+    pub fn stands_in_for(&self, setup: &Self) -> bool {
+        let first_name =
+            |script: &Self| script.steps.iter().find_map(|step| Some(step.action.target()?.0.name.to_lowercase()));
+        if setup.signs_in() { self.signs_in() } else { first_name(self) == first_name(setup) }
+    }
+
     /// `comments` go at the top, a line each.
     pub fn to_yaml(&self, comments: &[String]) -> String {
         let mut lines: Vec<_> = comments.iter().map(|comment| format!("# {}", one_line(comment, 400))).collect();
@@ -172,6 +183,11 @@ impl From<Action> for Step {
 }
 
 impl Step {
+    /// It types a secret, or into what is called a password.
+    pub fn types_secret(&self) -> bool {
+        matches!(&self.action, Action::SetText { target, text } if text.contains("${") || super::is_for_password(target, ""))
+    }
+
     /// The action as it applies to this screen. None if its target is not there.
     pub fn on(&self, screen: &Screen) -> Option<Action> {
         let Some((wanted, ability)) = self.action.target() else { return Some(self.action.clone()) };

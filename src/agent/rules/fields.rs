@@ -71,8 +71,8 @@ pub fn text_for(widget: &Widget, persona: &Persona) -> String {
         (Meaning::Password, _) if persona.password.is_some() => return PASSWORD_PLACEHOLDER.to_owned(),
         (Meaning::Password, _) => "Not-a-secret-1",
         (_, Some(fact)) => fact,
-        (Meaning::FirstName, _) => persona.name.split(' ').next().unwrap_or_default(),
-        (Meaning::LastName, _) => persona.name.rsplit(' ').next().unwrap_or_default(),
+        (Meaning::FirstName, _) => persona.fact("first_name").or(persona.name.split(' ').next()).unwrap_or_default(),
+        (Meaning::LastName, _) => persona.fact("last_name").or(persona.name.rsplit(' ').next()).unwrap_or_default(),
         (Meaning::FullName, _) => &persona.name,
         (Meaning::Fact(key, otherwise), _) => persona.fact(key).unwrap_or(otherwise),
         (Meaning::Fixed(text), _) => text,
@@ -81,7 +81,22 @@ pub fn text_for(widget: &Widget, persona: &Persona) -> String {
     };
     // Setting text skips the keyboard, which would let nothing but digits into such a field.
     let takes_only_digits = input_type(widget) & CLASS_MASK == CLASS_NUMBER;
-    if takes_only_digits && !text.bytes().all(|byte| byte.is_ascii_digit()) { "12" } else { text }.to_owned()
+    // Typos in what signs in would only keep the run out.
+    let is_prose = own.is_none() && matches!(meaning, Meaning::Topic | Meaning::Search | Meaning::FullName);
+    match takes_only_digits {
+        true if !text.bytes().all(|byte| byte.is_ascii_digit()) => "12".to_owned(),
+        false if is_prose && persona.types_carelessly() && !text.contains("${") => with_typos(text),
+        _ => text.to_owned(),
+    }
+}
+
+/// Two letters swapped, no capitals, and stray spaces.
+fn with_typos(text: &str) -> String {
+    let mut letters: Vec<_> = text.to_lowercase().replacen(' ', "  ", 1).chars().collect();
+    if letters.len() > 2 {
+        letters.swap(1, 2);
+    }
+    format!(" {} ", String::from_iter(letters))
 }
 
 fn meaning(widget: &Widget) -> Meaning {
@@ -116,6 +131,14 @@ pub fn input_type(widget: &Widget) -> u32 {
 mod tests {
     use super::*;
     use crate::screen::build::screen;
+
+    #[test]
+    fn a_careless_typist_spoils_prose_and_never_credentials() {
+        let typed = |sketch, name| text_for(&screen(sketch).widgets[0], &Persona::load(name).unwrap());
+        assert_eq!(typed("EditText hint=Title", "dash"), " tmoorrow's  deliveries ");
+        assert_eq!(typed("EditText hint=Email", "dash"), "dash+phone@example.com");
+        assert_eq!(typed("EditText hint=Surname", "haruto"), "森川");
+    }
 
     #[test]
     fn fields_are_filled_by_their_meaning() {

@@ -73,7 +73,7 @@ impl RulesMind {
 
     fn wait_for_alarm(&mut self, situation: &Situation) -> Option<Plan> {
         let ((rest_ends, gap), actions) = (self.alarm_rest, situation.map.actions);
-        let millis = situation.place.screen.next_alarm?.div_ceil(1000).saturating_mul(1000);
+        let millis = situation.place.screen.last_alarm?.div_ceil(1000).saturating_mul(1000);
         if actions < rest_ends || u128::from(millis) > LONGEST_WAIT.as_millis() {
             return None;
         }
@@ -177,7 +177,9 @@ impl Mind for RulesMind {
         }
         let went_wrong =
             task.steps.last().is_some_and(|step| matches!(step.effect, Effect::Refused(_) | Effect::Crashed));
-        if self.tried(task).is_some() || went_wrong {
+        // Enter goes to whatever has the focus, which pressing it again will not change.
+        let missed = task.steps.last().is_some_and(|step| step.action == Action::Enter && step.control.is_none());
+        if self.tried(task).is_some() || went_wrong || missed {
             return Ok(Move::EndTask);
         }
         // Routed afresh at each step, since the last one may have led somewhere unexpected.

@@ -60,9 +60,15 @@ impl GateArgs {
         self.baseline.as_ref().filter(|_| self.update_baseline)
     }
 
-    pub fn base(&self, app: &App, launcher: &str, is_mapped: bool) -> Result<Option<Base>, Failure> {
+    pub fn base(
+        &self,
+        app: &App,
+        launcher: &str,
+        is_mapped: bool,
+        cache_dir: Option<PathBuf>,
+    ) -> Result<Option<Base>, Failure> {
         let Some(path) = &self.base_apk else { return Ok(None) };
-        let base = App::open(path).map_err(bad_input)?;
+        let base = crate::cli::subject::open_app(std::slice::from_ref(path), cache_dir)?;
         if base.package != app.package {
             return Err(bad_input(format!(
                 "--base-apk is {}, and not {}; name a build of the same app",

@@ -9,36 +9,52 @@ use super::options::NO_LIMIT;
 use crate::apk::Activity;
 use crate::cli::layers::Options;
 use crate::device::Target;
-use crate::events::{self, Start};
+use crate::events::{self, RunState, Start};
 use crate::model::{ModelOptions, Source};
 use crate::run::Settings;
 use crate::screen::wire_name;
-use crate::text::{one_line, simple_name};
+use crate::text::{count, one_line, simple_name};
 
-pub fn lines(arguments: &RunArgs, settings: &Settings) -> String {
-    let Settings { app, persona, launcher, seed, .. } = settings;
+/// `earlier` is what the run has done, if it is being resumed.
+pub fn lines(arguments: &RunArgs, settings: &Settings, earlier: &RunState) -> String {
+    let Settings { app, persona, launcher, seed, targets, shard, .. } = settings;
     let (strategy, why) = arguments.strategy();
     let mut lines = vec![
         format!("Testing {} ({}) as {}, from {launcher}", app.label, app.package, persona.name),
         format!("Strategy: {}, {why}. Seed: {seed}", wire_name(&strategy)),
     ];
     lines.extend(settings.model.iter().map(|model| where_screens_go(model, settings.method.vision)));
-    lines.push(match &settings.target {
-        Target::Adb(options) => format!("Device: {}, read with {}", options.adb.serial, wire_name(&options.reader)),
+    let (heading, jvm) = match targets.len() {
+        1 => ("Device", "the JVM device".to_owned()),
+        number => ("Devices", format!("{number} JVM devices")),
+    };
+    lines.push(match &targets[0] {
+        Target::Adb(options) => {
+            let serials = Vec::from_iter(targets.iter().map(Target::name)).join(", ");
+            format!("{heading}: {serials}, read with {}", wire_name(&options.reader))
+        }
         Target::Jvm(options) if options.unconfined => {
-            "Device: the JVM device, NOT confined: the app can reach your files and the network".to_owned()
+            format!("{heading}: {jvm}, NOT confined: the app can reach your files and the network")
         }
         Target::Jvm(options) => {
-            format!(
-                "Device: the JVM device, confined, {} network",
-                if options.app_network { "with" } else { "with no" }
-            )
+            format!("{heading}: {jvm}, confined, {} network", if options.app_network { "with" } else { "with no" })
         }
     });
+    if shard.count > 1 {
+        lines.push(format!(
+            "Shard {} of {}: coverage gates are judged when the shards are merged",
+            shard.index + 1,
+            shard.count
+        ));
+    }
+    if arguments.resume.is_some() {
+        let (actions, seconds) = (count(earlier.actions as usize, "action", "actions"), earlier.exploring_ms() / 1000);
+        lines.push(format!("Going on after {actions} and {seconds} s of exploring"));
+    }
     if !settings.deny.built_in {
         lines.push("The built-in deny rules are off, so it may sign out, pay, call or post".to_owned());
     }
-    if matches!(settings.target, Target::Jvm(_)) && !app.native_libraries.is_empty() {
+    if matches!(targets[0], Target::Jvm(_)) && !app.native_libraries.is_empty() {
         lines.push(format!(
             "It cannot load the app's native libraries: {}",
             one_line(&app.native_libraries.join(", "), 200)
@@ -81,10 +97,18 @@ pub fn start(arguments: &RunArgs, options: Options, settings: &Settings, folder:
     for (name, value) in worked_out {
         options[name] = value;
     }
+    // Programs read one device as a text, and not as a list.
+    if let Some([only]) = options["device"].as_array().map(Vec::as_slice) {
+        options["device"] = only.clone();
+    }
     Start {
         format: events::FORMAT,
         droidagent: env!("CARGO_PKG_VERSION").to_owned(),
-        started_at: super::now(),
+        started_at: super::folder::now(),
+        id: format!("{:016x}", fastrand::u64(..)),
+        working_folder: std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
+        is_shard: settings.shard.count > 1,
+        merged_from: Vec::new(),
         seed: settings.seed,
         strategy: wire_name(&settings.strategy),
         settings: options,

@@ -7,13 +7,15 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::gates::GateArgs;
+use super::resume;
 use crate::action::{DenyRules, Rule};
-use crate::agent::{Method, NOTHING_LEFT, Strategy};
+use crate::agent::{Method, NOTHING_LEFT, Shard, Strategy};
 use crate::cli::layers::{Layers, Options};
 use crate::cli::model::ModelArgs;
 use crate::cli::subject::{Subject, SubjectArgs};
 use crate::cli::target::DeviceArgs;
-use crate::cli::{Failure, bad_input, duration, memory};
+use crate::cli::{Failure, bad_input, duration, memory, sample};
+use crate::device::Target;
 use crate::events::{self, RunState};
 use crate::memory::Location;
 use crate::model::{ModelError, Source};
@@ -22,12 +24,16 @@ use crate::run::{Limits, Settings, earlier};
 /// The largest whole number that every JSON reader keeps exact.
 pub const NO_LIMIT: u64 = (1 << 53) - 1;
 
+const MAX_JOBS: u64 = 64;
+
 /// What `--replay-model` takes from the earlier run: all that bears on which action comes next.
 const REPEATED: &[&str] = &[
     "apk",
     "package",
     "persona",
     "secret",
+    "setup",
+    "shard",
     "launcher",
     "mapping",
     "no_proof",
@@ -60,6 +66,9 @@ pub struct RunArgs {
     /// The run's folder [default: a new one under droidagent-runs/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Go on with the run in this folder, with its options and what is left of its limits
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["out", "replay_model", "preset", "reinstall", "config"])]
+    pub resume: Option<PathBuf>,
     /// Fixes every random choice [default: a new one, printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -75,6 +84,16 @@ pub struct RunArgs {
     /// Repeat the run in this folder from its saved replies, with no server
     #[arg(long, value_name = "DIR", conflicts_with_all = ["memory", "preset"])]
     replay_model: Option<PathBuf>,
+    /// Count which of the app's own methods ran, on the JVM device
+    #[arg(long)]
+    code_coverage: bool,
+
+    /// Explore on this many JVM devices at once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS), help_heading = "Many devices")]
+    jobs: Option<u64>,
+    /// Do one part of the work, such as 2/4; `droidagent report` merges the parts
+    #[arg(long, value_name = "I/N", help_heading = "Many devices")]
+    shard: Option<Shard>,
 
     /// Never act on this: TEXT, text:TEXT, id:ID, activity:NAME or pattern:REGEX; repeatable
     #[arg(long, value_name = "RULE", help_heading = "Doing no harm")]
@@ -124,16 +143,33 @@ enum Preset {
 
 impl RunArgs {
     /// The command line with its layers underneath, and every effective option.
-    pub fn gather() -> Result<(Self, Options), Failure> {
-        let mut layers = Layers::of_process::<Self>("run");
+    pub fn gather(command: &'static str) -> Result<(Self, Options), Failure> {
+        let mut layers = Layers::of_process::<Self>(command);
+        layers.underlay(&layers.arguments::<Self>().implied()?).map_err(bad_input)?;
         let given: Self = layers.arguments();
-        let layer = match (given.preset, &given.replay_model) {
-            (Some(Preset::Paper), _) => paper(),
-            (None, Some(folder)) => repeated(folder)?,
-            (None, None) => Options::new(),
-        };
-        layers.underlay(&layer).map_err(bad_input)?;
-        Ok((layers.arguments(), layers.effective()))
+        if command == "demo" {
+            if given.subject.names_an_app() {
+                return Err(bad_input("demo explores the sample app; for your own, use `droidagent run`"));
+            }
+            let apk = json!(sample::unpack(given.device.cache_dir.clone())?.to_string_lossy());
+            layers.underlay(&Options::from_iter([("apk".to_owned(), apk)])).map_err(bad_input)?;
+        }
+        if given.resume.is_none() {
+            layers.underlay_config(command != "demo")?;
+            // The environment or the file may have brought a preset, or a run to resume.
+            layers.underlay(&layers.arguments::<Self>().implied()?).map_err(bad_input)?;
+        }
+        Ok((layers.finished(), layers.effective()))
+    }
+
+    /// The options that a preset or an earlier run stands for.
+    fn implied(&self) -> Result<Options, Failure> {
+        match (self.preset, &self.replay_model, &self.resume) {
+            (_, _, Some(folder)) => resume::options(folder),
+            (Some(Preset::Paper), ..) => Ok(paper()),
+            (_, Some(folder), _) => repeated(folder),
+            _ => Ok(Options::new()),
+        }
     }
 
     /// The strategy, and why.
@@ -152,10 +188,25 @@ impl RunArgs {
         let model = strategy.needs_model().then(|| self.model.options(self.source()?, self.max_tokens)).transpose()?;
         let recalls = strategy.needs_model() && self.method.needs_embeddings() && self.replay_model.is_none();
         let embeddings = if recalls { self.model.server.embeddings(self.device.cache_dir.clone())? } else { None };
-        let subject = self.subject.resolve(&self.device.within(self.deadline))?;
+        let subject = self.subject.resolve(&self.device.within(self.deadline), self.jobs)?;
         let deny = self.deny_rules(&subject)?;
-        let Subject { app, launcher, mapping, persona, secrets, target } = subject;
-        let mut method = self.method.clone();
+        let Subject { app, launcher, mapping, persona, secrets, setup, mut targets } = subject;
+        for target in targets.iter_mut().filter(|_| self.code_coverage) {
+            let Target::Jvm(options) = target else {
+                return Err(bad_input(
+                    "--code-coverage works only on the JVM device; pass --device jvm, or leave it out",
+                ));
+            };
+            options.code_coverage = true;
+        }
+        if self.replay_model.is_some() && targets.len() > 1 {
+            return Err(bad_input("saved replies fit only one order of actions; repeat the run on one device"));
+        }
+        let (shard, mut method) = (self.shard.unwrap_or_default(), self.method.clone());
+        // An earlier run's goals are its share already.
+        if self.resume.is_none() && self.replay_model.is_none() {
+            method.goals = shard.share_of(method.goals);
+        }
         for goal in &mut method.goals {
             secrets.check(goal).map_err(|why| bad_input(format!("in a --goal, {why}")))?;
             secrets.redact(goal);
@@ -176,7 +227,10 @@ impl RunArgs {
             memory: self.memory.clone(),
             inherited_memory: inherited.transpose().map_err(bad_input)?.unwrap_or_default(),
             needs_fresh_app: self.preset.is_some(),
-            base: self.gates.base(&app, &launcher, mapping.is_some())?,
+            base: self.gates.base(&app, &launcher, mapping.is_some(), self.device.cache_dir.clone())?,
+            inherited_map: Vec::new(),
+            setup,
+            shard,
             mapping,
             app,
             launcher,
@@ -187,7 +241,7 @@ impl RunArgs {
             method,
             model,
             embeddings,
-            target,
+            targets,
         })
     }
 
@@ -211,7 +265,7 @@ impl RunArgs {
         replies.map(Source::Saved).map_err(bad_input)
     }
 
-    fn deny_rules(&self, Subject { app, target, .. }: &Subject) -> Result<DenyRules, Failure> {
+    fn deny_rules(&self, Subject { app, targets, .. }: &Subject) -> Result<DenyRules, Failure> {
         let is_unknown = |rule: &&Rule| {
             rule.is_about_activities() && !app.activities.iter().any(|activity| rule.denies_activity(&activity.name))
         };
@@ -221,7 +275,11 @@ impl RunArgs {
                 rule.source
             )));
         }
-        Ok(DenyRules { user: self.deny.clone(), built_in: !self.no_default_deny, has_network: target.has_network() })
+        Ok(DenyRules {
+            user: self.deny.clone(),
+            built_in: !self.no_default_deny,
+            has_network: targets[0].has_network(),
+        })
     }
 }
 

@@ -17,12 +17,14 @@ pub struct Java {
 }
 
 impl Java {
-    /// `JAVA_HOME` comes first, then the PATH.
+    /// `JAVA_HOME` comes first, then the PATH, then Android Studio's own.
     pub fn find(interrupt: &Interrupt) -> Result<Self, DeviceError> {
-        let from_home =
-            std::env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/java")).ok());
+        let program_in = |home: PathBuf| which::which(home.join("bin/java")).ok();
+        let from_home = std::env::var_os("JAVA_HOME").map(PathBuf::from).and_then(program_in);
         let mut refusal = DeviceError::Unusable(format!("the JVM device needs Java, and none was found; {INSTALL}"));
-        for program in from_home.into_iter().chain(which::which("java").ok()) {
+        for program in
+            from_home.into_iter().chain(which::which("java").ok()).chain(studio_homes().filter_map(program_in))
+        {
             match Self::inspect(&program, interrupt) {
                 Ok(java) => return Ok(java),
                 Err(error) => refusal = error,
@@ -68,4 +70,25 @@ impl Java {
             ))),
         }
     }
+}
+
+/// Where Android Studio's installers, its archive, JetBrains Toolbox, Snap and Flatpak put its JDK.
+fn studio_homes() -> impl Iterator<Item = PathBuf> {
+    const MAC: &str = "Applications/Android Studio.app/Contents/jbr/Contents/Home";
+    let under = |variable, places: &'static [&str]| {
+        std::env::var_os(variable)
+            .into_iter()
+            .flat_map(move |root| places.iter().map(move |place| Path::new(&root).join(place)))
+    };
+    let system = [
+        "/opt/android-studio/jbr",
+        "/usr/local/android-studio/jbr",
+        "/snap/android-studio/current/jbr",
+        "/var/lib/flatpak/app/com.google.AndroidStudio/current/active/files/extra/jbr",
+    ];
+    under("STUDIO_JDK", &[""])
+        .chain(under("HOME", &["android-studio/jbr", ".local/share/JetBrains/Toolbox/apps/android-studio/jbr", MAC]))
+        .chain(under("ProgramFiles", &["Android/Android Studio/jbr"]))
+        .chain(system.map(PathBuf::from))
+        .chain([Path::new("/").join(MAC)])
 }

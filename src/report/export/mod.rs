@@ -49,7 +49,7 @@ pub fn files(state: &RunState) -> Vec<(String, String)> {
             continue;
         };
         let comments = vec![task.goal.clone(), "The model judged this done. It has not been replayed.".to_owned()];
-        let steps = state.trail.way_through(began, ended);
+        let steps = state.trail_of(ended).way_through(began, ended);
         files.extend(
             Flow::new(state, format!("task_{}", index + 1), comments, !ended.began_fresh, steps).files(&folder),
         );

@@ -70,7 +70,7 @@ pub fn layout(state: &RunState) -> Value {
 /// For each screen, the first action that led to each other one.
 fn exits(state: &RunState) -> BTreeMap<&str, Vec<Value>> {
     let (mut exits, mut seen): (BTreeMap<_, Vec<_>>, _) = (BTreeMap::new(), BTreeSet::new());
-    for [from, to] in state.trail.moves.array_windows() {
+    for [from, to] in state.lanes.values().flat_map(|lane| lane.trail.moves.array_windows()) {
         if !from.ended_in_launch && from.screen != to.screen && seen.insert((&from.screen, &to.screen)) {
             let known = exits.entry(from.screen.as_str()).or_default();
             known.extend(

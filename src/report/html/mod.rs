@@ -94,7 +94,11 @@ fn tiles(state: &RunState) -> Value {
     let actions = tile("Actions", state.actions.to_string(), format!("in {}", phrases::time(state.exploring_ms())));
     let tokens =
         (usage.calls > 0).then(|| tile("Tokens", usage.tokens().to_string(), format!("in {} calls", usage.calls)));
-    [crashes].into_iter().chain(reach).chain([actions]).chain(tokens).collect()
+    let methods = state.methods.as_ref().map(|methods| {
+        let (run, all) = (methods.covered, methods.counted);
+        tile("Methods", format!("{}%", run * 100 / all.max(1)), format!("{run} of {all} run"))
+    });
+    [crashes].into_iter().chain(reach).chain(methods).chain([actions]).chain(tokens).collect()
 }
 
 fn crash(record: &CrashRecord, state: &RunState, folder: &Path) -> Value {

@@ -33,8 +33,8 @@ public interface Host {
   /** Lets this much of the device's time pass. */
   void pause(long millis) throws Exception;
 
-  /** The time until the app's next alarm or job, if this device can skip to it. Otherwise negative. */
-  default long millisToNextAlarm() {
+  /** The time until the app's last alarm or job of the coming week, if this device can skip to it. Otherwise negative. */
+  default long millisToLastAlarm() {
     return -1;
   }
 

@@ -139,9 +139,9 @@ public final class Session {
     Point size = host.displaySize();
     json.name("width").value(size.x).name("height").value(size.y);
     json.name("settled").value(settled).name("cut").value(trees.wasCut());
-    long nextAlarm = host.millisToNextAlarm();
-    if (nextAlarm >= 0) {
-      json.name("next_alarm").value(nextAlarm);
+    long lastAlarm = host.millisToLastAlarm();
+    if (lastAlarm >= 0) {
+      json.name("last_alarm").value(lastAlarm);
     }
     json.name("activity").value(host.foregroundActivity());
     strings(json.name("opened"), host.drainOpenedActivities());

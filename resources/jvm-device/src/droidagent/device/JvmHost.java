@@ -107,8 +107,8 @@ final class JvmHost implements Host {
   }
 
   @Override
-  public long millisToNextAlarm() {
-    return system.agenda().millisToNext();
+  public long millisToLastAlarm() {
+    return system.agenda().millisToLast();
   }
 
   @Override

@@ -1,22 +1,25 @@
 package droidagent.device;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.robolectric.util.Util;
 
 /**
  * Reaches the framework's private members. A {@code Class} as the target means a static member.
- * Overloads are told apart by their number of parameters.
+ * The first overload that takes the arguments is used.
  */
 public final class Reflect {
   private record Key(Class<?> type, String name, int arity) {}
 
   private static final Map<Key, Field> FIELDS = new ConcurrentHashMap<>();
-  private static final Map<Key, Method> METHODS = new ConcurrentHashMap<>();
+  private static final Map<Key, List<Method>> METHODS = new ConcurrentHashMap<>();
 
   private Reflect() {}
 
@@ -50,7 +53,12 @@ public final class Reflect {
   public static <T> T call(Object target, String name, Object... arguments) {
     try {
       Key key = new Key(typeOf(target), name, arguments.length);
-      return (T) METHODS.computeIfAbsent(key, Reflect::findMethod).invoke(target, arguments);
+      for (Method method : METHODS.computeIfAbsent(key, Reflect::findMethods)) {
+        if (accepts(method, arguments)) {
+          return (T) method.invoke(target, arguments);
+        }
+      }
+      throw new NoSuchMethodError(key.toString());
     } catch (InvocationTargetException e) {
       throw Util.sneakyThrow(e.getCause());
     } catch (IllegalAccessException e) {
@@ -60,7 +68,7 @@ public final class Reflect {
 
   public static <T> T create(Class<T> type, Object... arguments) {
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-      if (constructor.getParameterCount() == arguments.length) {
+      if (constructor.getParameterCount() == arguments.length && accepts(constructor, arguments)) {
         try {
           constructor.setAccessible(true);
           return type.cast(constructor.newInstance(arguments));
@@ -70,6 +78,21 @@ public final class Reflect {
       }
     }
     throw new NoSuchMethodError(type.getName() + ".<init>");
+  }
+
+  /** The JVM lists overloads in no fixed order, so their count of parameters is not enough to choose by. */
+  private static boolean accepts(Executable overload, Object[] arguments) {
+    Class<?>[] types = overload.getParameterTypes();
+    for (int i = 0; i < types.length; i++) {
+      boolean fits =
+          types[i].isPrimitive()
+              ? arguments[i] instanceof Number || arguments[i] instanceof Boolean
+              : arguments[i] == null || types[i].isInstance(arguments[i]);
+      if (!fits) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Class<?> typeOf(Object target) {
@@ -93,15 +116,16 @@ public final class Reflect {
     throw new NoSuchFieldError(key.toString());
   }
 
-  private static Method findMethod(Key key) {
+  /** A subclass's come first. */
+  private static List<Method> findMethods(Key key) {
+    List<Method> found = new ArrayList<>();
     for (Class<?> type = key.type(); type != null; type = type.getSuperclass()) {
       for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(key.name()) && method.getParameterCount() == key.arity()) {
-          method.setAccessible(true);
-          return method;
+        if (method.getName().equals(key.name()) && method.getParameterCount() == key.arity() && method.trySetAccessible()) {
+          found.add(method);
         }
       }
     }
-    throw new NoSuchMethodError(key.toString());
+    return found;
   }
 }

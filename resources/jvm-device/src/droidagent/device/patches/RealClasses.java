@@ -23,6 +23,7 @@ package droidagent.device.patches;
       "android.app.LoadedApk",
       "android.app.PendingIntent",
       "android.app.ProgressDialog",
+      "android.app.SearchManager",
       "android.app.Service",
       "android.app.SharedPreferencesImpl",
       "android.app.TabActivity",

@@ -8,6 +8,7 @@ import android.os.MessageQueue;
 import android.view.ViewRootImpl;
 import android.view.WindowManagerGlobal;
 import droidagent.device.Reflect;
+import droidagent.device.patches.MediaPatches;
 import droidagent.device.system.SystemServer;
 import droidagent.device.time.Pacer;
 import java.util.ArrayList;
@@ -66,6 +67,7 @@ final class ProcessRemains {
     ShadowSensorManager.reset();
     AppCalls.setDefaultUncaughtExceptionHandler(null);
     SystemNulls.forget();
+    MediaPatches.forget();
     Locale.setDefault(Locale.US);
   }
 

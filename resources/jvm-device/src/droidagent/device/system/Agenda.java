@@ -8,15 +8,17 @@ import java.util.Map;
 
 /** What the system will do for the app at a set time. As after a force-stop, it ends with the process. */
 public final class Agenda {
+  private static final long WEEK_MILLIS = 7 * 24 * 3_600_000L;
+
   private final Handler handler = Handler.createAsync(Looper.getMainLooper());
   private final Map<Object, Item> items = new HashMap<>();
 
   private record Item(long uptime, Runnable message) {}
 
-  /** Negative if nothing is set. */
-  public synchronized long millisToNext() {
+  /** Until the last of the coming week's items, which is negative if it has none. */
+  public synchronized long millisToLast() {
     long now = VirtualClock.uptimeMillis();
-    return items.values().stream().mapToLong(item -> Math.max(0, item.uptime() - now)).min().orElse(-1);
+    return items.values().stream().mapToLong(item -> Math.max(0, item.uptime() - now)).filter(millis -> millis <= WEEK_MILLIS).max().orElse(-1);
   }
 
   /** Replaces what was set under this key. */

@@ -16,6 +16,8 @@ final class DeviceDefaults {
           PackageManager.FEATURE_TOUCHSCREEN,
           PackageManager.FEATURE_SCREEN_PORTRAIT,
           PackageManager.FEATURE_SCREEN_LANDSCAPE,
+          PackageManager.FEATURE_CAMERA,
+          PackageManager.FEATURE_CAMERA_ANY,
           PackageManager.FEATURE_WIFI,
           PackageManager.FEATURE_LOCATION,
           PackageManager.FEATURE_APP_WIDGETS);

@@ -6,6 +6,7 @@ import android.app.IActivityTaskManager;
 import android.app.IAlarmManager;
 import android.app.IApplicationThread;
 import android.app.INotificationManager;
+import android.app.ISearchManager;
 import android.app.job.IJobScheduler;
 import android.content.Context;
 import android.content.IContentService;
@@ -67,6 +68,7 @@ public final class SystemServer {
     jobs = new Jobs(agenda, services);
     ShadowServiceManager.addBinderService("alarm", IAlarmManager.class, new Alarms(agenda, pending));
     ShadowServiceManager.addBinderService("jobscheduler", IJobScheduler.class, jobs);
+    ShadowServiceManager.addBinderService("search", ISearchManager.class, new Searches());
     DeviceDefaults.apply(ShadowContexts.system());
     OtherApps.install();
     Samples.lay();

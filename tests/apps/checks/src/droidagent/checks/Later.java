@@ -9,9 +9,12 @@ import android.app.job.JobService;
 import android.content.ComponentName;
 import android.content.Intent;
 import android.os.Bundle;
+import android.view.Gravity;
+import android.view.View;
+import android.widget.PopupWindow;
 import android.widget.Toast;
 
-/** What the system does for the app at a set time. */
+/** What happens with no touch: alarms, jobs, and a window that comes and goes. */
 public final class Later extends Page {
   private static final long HOUR = 3_600_000;
 
@@ -26,6 +29,20 @@ public final class Later extends Page {
     JobScheduler jobs = getSystemService(JobScheduler.class);
     button("Schedule", () -> jobs.schedule(job));
     button("Pending", () -> say(jobs.getAllPendingJobs().size() + " pending"));
+    button("Flicker", this::flicker);
+  }
+
+  /** Opens and closes a window for ever. */
+  private void flicker() {
+    View page = getWindow().getDecorView();
+    PopupWindow speck = new PopupWindow(new View(this), 1, 1);
+    speck.showAtLocation(page, Gravity.BOTTOM, 0, 0);
+    page.postDelayed(
+        () -> {
+          speck.dismiss();
+          flicker();
+        },
+        300);
   }
 
   /** Only the alarm opens it. */

@@ -1,0 +1,72 @@
+//! A persona's YAML as flat fields. Every scalar is the text that was written, so `0123` and `+1555` keep their form.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+/// By key in lower case, with a dot between the levels of a nested one.
+pub type Fields = BTreeMap<String, Vec<String>>;
+
+struct Reader<'a> {
+    key: String,
+    /// From a first reading, which tells lists and maps from scalars.
+    shape: &'a Value,
+    fields: &'a mut Fields,
+}
+
+pub fn read(yaml: &str) -> Result<Fields, String> {
+    // An error's later lines quote the file, which holds a password.
+    let first_line = |error: serde_saphyr::Error| error.without_snippet().to_string();
+    let shape = Value::Object(serde_saphyr::from_str(yaml).map_err(first_line)?);
+    let mut fields = Fields::new();
+    let reader = Reader { key: String::new(), shape: &shape, fields: &mut fields };
+    serde_saphyr::with_deserializer_from_str(yaml, |file| reader.deserialize(file)).map_err(first_line)?;
+    Ok(fields)
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
+        match self.shape {
+            Value::Object(_) => value.deserialize_map(self),
+            Value::Array(_) => value.deserialize_seq(self),
+            _ => {
+                let text: Option<String> = serde::Deserialize::deserialize(value)?;
+                if let Some(text) = text.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
+                    self.fields.entry(self.key).or_default().push(text.to_owned());
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("fields such as `name: Jade`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(name) = map.next_key::<String>()? {
+            let key = if self.key.is_empty() { name.clone() } else { format!("{}.{name}", self.key) };
+            map.next_value_seed(Reader { key: key.to_lowercase(), shape: &self.shape[&name], fields: self.fields })?;
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let mut index = 0;
+        while items
+            .next_element_seed(Reader { key: self.key.clone(), shape: &self.shape[index], fields: self.fields })?
+            .is_some()
+        {
+            index += 1;
+        }
+        Ok(())
+    }
+}
