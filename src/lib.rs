@@ -7,6 +7,7 @@ mod apk;
 mod cli;
 mod crash;
 mod device;
+mod download;
 mod events;
 mod interrupt;
 mod map;

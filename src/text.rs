@@ -20,6 +20,16 @@ pub fn one_line(text: &str, limit: usize) -> String {
     line
 }
 
+/// An environment variable, trimmed. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// Without the lines that quote the file, which may hold a password.
+pub fn yaml_fault(error: serde_saphyr::Error) -> String {
+    one_line(&error.without_snippet().to_string(), 300)
+}
+
 /// A hash that is the same in every run and release, so it can be stored.
 pub fn stable_hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
     let mut hasher = Sha256::new();

@@ -28,6 +28,7 @@ use crate::device::DeviceError;
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
 use crate::run::RunError;
+use crate::text::variable;
 
 const LONGEST_RUN: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -162,10 +163,6 @@ fn bad_input(error: impl std::fmt::Display) -> Failure {
 
 fn interrupt() -> Result<Interrupt, Failure> {
     Interrupt::on_signals().map_err(|error| Failure::CouldNotTest(format!("signals cannot be handled ({error})")))
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 fn duration(text: &str) -> Result<Duration, String> {

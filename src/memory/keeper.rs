@@ -22,7 +22,8 @@ pub enum Job {
     },
     SetDeadline(Instant),
     /// Answered once all that came before is stored.
-    Flush(Sender<()>),
+    /// Answers with a warning if something is still not stored.
+    Flush(Sender<Option<String>>),
 }
 
 pub struct Keeper {
@@ -83,10 +84,8 @@ impl Keeper {
                 }
                 Job::Flush(done) => {
                     // A store that failed earlier gets one more chance.
-                    self.store_is_failing = false;
-                    self.save();
+                    let _ = done.send(self.put_unsaved().err().as_ref().map(not_saved));
                     self.unembedded.clear();
-                    let _ = done.send(());
                 }
             }
         }
@@ -109,17 +108,18 @@ impl Keeper {
     }
 
     fn save(&mut self) {
-        if self.unsaved.is_empty() || self.store_is_failing {
-            return;
+        if !self.store_is_failing
+            && let Err(error) = self.put_unsaved()
+        {
+            self.give_up_embeddings(&error.to_string());
+            let _ = self.warnings.send(not_saved(&error));
         }
-        match self.store.put(&self.unsaved) {
-            Ok(()) => self.unsaved.clear(),
-            Err(error) => {
-                self.store_is_failing = true;
-                self.give_up_embeddings(&error.to_string());
-                let _ = self.warnings.send(format!("What the run learns is not being saved, because {error}."));
-            }
-        }
+    }
+
+    fn put_unsaved(&mut self) -> Result<(), StoreError> {
+        let stored = if self.unsaved.is_empty() { Ok(()) } else { self.store.put(&self.unsaved) };
+        self.store_is_failing = stored.is_err();
+        stored.map(|()| self.unsaved.clear())
     }
 
     /// False if no wanted entry was left.
@@ -150,4 +150,8 @@ impl Keeper {
             let _ = self.warnings.send(super::keywords::warning(why));
         }
     }
+}
+
+fn not_saved(error: &StoreError) -> String {
+    format!("What the run learns is not being saved, because {error}.")
 }

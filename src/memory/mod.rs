@@ -168,7 +168,7 @@ impl Memory {
         let (done, flushed) = mpsc::channel();
         let _ = self.jobs.send(Job::Flush(done));
         match flushed.recv_timeout(self.interrupt.time_left().clamp(LEAST_FLUSH_PATIENCE, FLUSH_PATIENCE)) {
-            Ok(()) => self.warnings.try_iter().find(|warning| warning.contains("not being saved")),
+            Ok(warning) => warning,
             Err(_) => Some("The memory did not answer in time, so the last of what was learned is not in it.".into()),
         }
     }

@@ -1,9 +1,7 @@
 //! all-MiniLM-L6-v2: fetched once from the Hugging Face hub, and run on the CPU.
 
 use std::fs;
-use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use candle_core::{Device, Tensor};
 use candle_nn::VarBuilder;
@@ -11,9 +9,9 @@ use candle_transformers::models::bert::{BertModel, DTYPE};
 use sha2::{Digest, Sha256};
 use tokenizers::{Tokenizer, TruncationParams};
 
-use super::server::describe;
+use crate::download::{self, CopyError};
 use crate::interrupt::Interrupt;
-use crate::text::{short_id, stable_hash};
+use crate::text::{short_id, stable_hash, variable};
 
 const NAME: &str = "all-MiniLM-L6-v2";
 const HUB: &str = "https://huggingface.co";
@@ -23,9 +21,6 @@ const FILES: [(&str, &str); 3] = [
     ("tokenizer.json", "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
     ("model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
 ];
-/// For each read, so a slow download goes on and a stalled one ends.
-const HUB_PATIENCE: Duration = Duration::from_secs(60);
-const MAX_FILE_BYTES: u64 = 200 << 20;
 const MAX_TOKENS: usize = 128;
 /// Enough of the weights to tell two models apart.
 const WEIGHT_BYTES_HASHED: usize = 1 << 20;
@@ -72,7 +67,6 @@ pub fn fetch(cache: &Path, interrupt: &Interrupt, say: &dyn Fn(&str)) -> Result<
     if missing.is_empty() {
         return Ok(folder);
     }
-    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     if variable("HF_HUB_OFFLINE").is_some_and(|value| ["1", "true", "yes", "on"].contains(&&*value.to_lowercase())) {
         return Err(format!("{NAME} is not in the cache, and HF_HUB_OFFLINE is set"));
     }
@@ -87,18 +81,13 @@ pub fn fetch(cache: &Path, interrupt: &Interrupt, say: &dyn Fn(&str)) -> Result<
 }
 
 fn download(url: &str, sha256: &str, folder: &Path, name: &str, interrupt: &Interrupt) -> Result<(), Trouble> {
-    let patience = HUB_PATIENCE.min(interrupt.time_left());
-    let client = reqwest::blocking::Client::builder().timeout(patience).connect_timeout(patience / 6).build();
-    let response = client.and_then(|client| client.get(url).send()?.error_for_status()).map_err(describe)?;
+    let source = download::open(url, interrupt)?;
     fs::create_dir_all(folder)?;
-    let (mut source, mut draft) = (response.take(MAX_FILE_BYTES), tempfile::NamedTempFile::new_in(folder)?);
-    let (mut buffer, mut hasher) = (vec![0; 1 << 20], Sha256::new());
-    while let read @ 1.. = source.read(&mut buffer)? {
-        if interrupt.is_set() {
-            return Err("interrupted".into());
-        }
-        hasher.update(&buffer[..read]);
-        draft.write_all(&buffer[..read])?;
+    let (mut draft, mut hasher) = (tempfile::NamedTempFile::new_in(folder)?, Sha256::new());
+    match download::copy(source, &mut draft, interrupt, |chunk| hasher.update(chunk)) {
+        Ok(()) => {}
+        Err(CopyError::Interrupted) => return Err("interrupted".into()),
+        Err(CopyError::Read(error) | CopyError::Write(error)) => return Err(error.into()),
     }
     if hex::encode(hasher.finalize()) != sha256 {
         return Err("it is not the file that this release was made for".into());

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ModelError;
-use crate::text::{one_line, read_small_file};
+use crate::text::{read_small_file, yaml_fault};
 
 const FORMAT: u32 = 1;
 /// How to read a screen and name an action, which several templates share.
@@ -119,8 +119,7 @@ impl Prompts {
 
 impl Prompt {
     fn parse(yaml: &str) -> Result<Self, String> {
-        let prompt: Self =
-            serde_saphyr::from_str(yaml).map_err(|error| one_line(&error.without_snippet().to_string(), 300))?;
+        let prompt: Self = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
         match prompt.format {
             None | Some(FORMAT) => Ok(prompt),
             Some(format) => Err(format!("it has format {format}, and this droidagent reads format {FORMAT}")),

@@ -135,6 +135,6 @@ fn read(response: reqwest::blocking::Response) -> Result<Response, String> {
 }
 
 /// The innermost cause, such as "Connection refused", is the one that helps.
-pub(super) fn describe(error: reqwest::Error) -> String {
+fn describe(error: reqwest::Error) -> String {
     crate::text::root_cause(&error.without_url())
 }

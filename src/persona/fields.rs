@@ -6,6 +6,8 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use crate::text::yaml_fault;
+
 /// By key in lower case, with a dot between the levels of a nested one.
 pub type Fields = BTreeMap<String, Vec<String>>;
 
@@ -17,12 +19,10 @@ struct Reader<'a> {
 }
 
 pub fn read(yaml: &str) -> Result<Fields, String> {
-    // An error's later lines quote the file, which holds a password.
-    let first_line = |error: serde_saphyr::Error| error.without_snippet().to_string();
-    let shape = Value::Object(serde_saphyr::from_str(yaml).map_err(first_line)?);
+    let shape = Value::Object(serde_saphyr::from_str(yaml).map_err(yaml_fault)?);
     let mut fields = Fields::new();
     let reader = Reader { key: String::new(), shape: &shape, fields: &mut fields };
-    serde_saphyr::with_deserializer_from_str(yaml, |file| reader.deserialize(file)).map_err(first_line)?;
+    serde_saphyr::with_deserializer_from_str(yaml, |file| reader.deserialize(file)).map_err(yaml_fault)?;
     Ok(fields)
 }
 

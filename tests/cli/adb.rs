@@ -79,6 +79,15 @@ fn with_the_helper_an_action_opens_no_connection() {
     assert_eq!(count(":settings ") - count("put system user_rotation"), 7, "only the restoring");
 }
 
+#[test]
+fn s2_a_tree_of_only_system_bars_is_read_again_and_the_app_is_not_relaunched() {
+    let (rack, phone) = Rack::with_phone(32);
+    phone.state().has_slow_transitions = true;
+    let run = rack.run(&sample(&format!("--max-actions 4 {NO_CRASH}")));
+    assert_eq!((run.assert_exit(0).events("action").len(), run.events("app_launched").len()), (4, 1));
+    assert!(run.events("screen_found").len() > 1);
+}
+
 /// Calls `fault` with the run's pid once it is exploring.
 fn disturbed(rack: &Rack, phone: &Phone, options: &str, fault: impl FnOnce(u32)) -> Run {
     let (scratch, mut command) = rack.prepare(&sample(options));

@@ -37,7 +37,10 @@ fn two_jvm_devices_share_a_map_and_a_budget_and_one_replays_the_crashes_of_both(
     let actions =
         Vec::from_iter(run.summary()["devices"].as_array().unwrap().iter().map(|device| device["actions"].clone()));
     assert_eq!(actions, [21, 20]);
-    let first_tries = run.events("action").into_iter().filter(|event| event["reason"] == "It has not been tried." && event["action"]["do"] == "touch");
+    let first_tries = run
+        .events("action")
+        .into_iter()
+        .filter(|event| event["reason"] == "It has not been tried." && event["action"]["do"] == "touch");
     let tries = Vec::from_iter(first_tries.map(|event| format!("{} {}", event["view"], event["action"])));
     // Two devices that decide at the same instant can choose alike.
     assert!(tries.len() - BTreeSet::from_iter(&tries).len() <= 3, "{tries:#?}");

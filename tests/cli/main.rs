@@ -22,6 +22,7 @@ mod processes;
 #[path = "../qdrant/mod.rs"]
 mod qdrant;
 mod rack;
+mod recipes;
 mod reports;
 mod research;
 mod resume;

@@ -169,21 +169,3 @@ fn r1_a_killed_run_is_reported_as_not_tested_and_a_small_app_leads_with_screens(
             && said.find("Screens") < said.find("Activities")
     );
 }
-
-#[test]
-fn the_manuals_workflows_pass_actionlint() {
-    let Some(actionlint) = optional("ACTIONLINT", "target/conda/bin/actionlint", "actionlint") else { return };
-    let (manual, folder) = (std::fs::read_to_string("docs/ci.md").unwrap(), tempfile::tempdir().unwrap());
-    let blocks = manual.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap());
-    let (workflows, others): (Vec<_>, Vec<_>) = blocks.partition(|block| block.contains("runs-on"));
-    assert_eq!((workflows.len(), others.len()), (2, 1));
-    for workflow in workflows {
-        std::fs::write(folder.path().join("workflow.yml"), workflow).unwrap();
-        let (has_passed, said) = run_tool(Command::new(&actionlint).arg(folder.path().join("workflow.yml")));
-        assert!(has_passed, "{said}");
-    }
-    assert_eq!(
-        serde_saphyr::from_str::<Value>(others[0]).unwrap()["droidagent"]["artifacts"]["reports"]["junit"],
-        "run/junit.xml"
-    );
-}

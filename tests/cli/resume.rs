@@ -82,7 +82,10 @@ fn a_resumed_run_has_its_map_its_memory_and_what_is_left_of_its_limits() {
     let summary = run.summary();
     assert_eq!((&summary["actions"], &summary["settings"]["deny"][0]), (&45.into(), &"Print".into()), "{}", run.stderr);
     assert!(run.read("memory.jsonl").starts_with(&earlier_memory));
-    let first_tries = run.events("action").into_iter().filter(|event| event["reason"] == "It has not been tried." && event["action"]["do"] == "touch");
+    let first_tries = run
+        .events("action")
+        .into_iter()
+        .filter(|event| event["reason"] == "It has not been tried." && event["action"]["do"] == "touch");
     let tries = Vec::from_iter(first_tries.map(|event| format!("{} {}", event["view"], event["action"])));
     // The one action that was cut short may be tried again.
     assert!(tries.len() - BTreeSet::from_iter(&tries).len() <= 1, "{tries:#?}");

@@ -36,6 +36,9 @@ pub struct State {
     pub gestures: usize,
 
     pub stalled: bool,
+    /// The first reading after each gesture shows only the status bar.
+    pub has_slow_transitions: bool,
+    pub is_between_screens: bool,
     pub locked: bool,
     pub denies_input: bool,
     pub install_failure: Option<&'static str>,
@@ -54,6 +57,10 @@ impl State {
     /// A request of the helper's protocol. Logcat and DroidBot's service hear of what follows.
     pub fn call(&mut self, mut request: Value) -> Value {
         request["id"] = request["id"].as_u64().unwrap_or(0).into();
+        if request["op"] == "snapshot" && std::mem::take(&mut self.is_between_screens) {
+            let bar = json!({"type": 3, "package": "com.android.systemui", "nodes": [{"text": "10:00"}]});
+            return json!({"id": request["id"], "windows": [bar]});
+        }
         let mut logged = Vec::new();
         let reply = self.app.as_mut().map_or(json!({"id": request["id"]}), |app| app.call(&request, &mut logged));
         // The JVM device's clock is virtual, so its two time columns give way to this phone's.
@@ -64,6 +71,7 @@ impl State {
         }
         if request["op"] != "snapshot" && request["op"] != "screenshot" {
             self.gestures += 1;
+            self.is_between_screens = self.has_slow_transitions;
             self.send_event();
         }
         reply

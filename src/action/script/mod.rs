@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::Action;
 use crate::apk::Entrance;
 use crate::screen::{Direction, Locator, Role, Screen, THOUSANDTHS, wire_name};
-use crate::text::{one_line, quoted, read_small_file};
+use crate::text::{one_line, quoted, read_small_file, yaml_fault};
 
 const FORMAT: u32 = 1;
 /// Long enough for a weekly alarm.
@@ -92,14 +92,12 @@ impl Script {
         if !yaml.lines().any(|line| line.trim_start().starts_with(|c| c != '#')) {
             return Err("it has no steps".to_owned());
         }
-        // An error's later lines quote the file, which may hold a password.
-        let brief = |error: serde_saphyr::Error| one_line(&error.without_snippet().to_string(), 300);
         if let Some(format) =
-            serde_saphyr::from_str::<Version>(yaml).map_err(brief)?.format.filter(|&format| format != FORMAT)
+            serde_saphyr::from_str::<Version>(yaml).map_err(yaml_fault)?.format.filter(|&format| format != FORMAT)
         {
             return Err(format!("it has format {format}, and this droidagent reads format {FORMAT}"));
         }
-        let File { app, launcher, keep_data, steps, .. } = serde_saphyr::from_str(yaml).map_err(brief)?;
+        let File { app, launcher, keep_data, steps, .. } = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
         let steps =
             steps.into_iter().zip(1..).map(|(step, number)| step.read().map_err(|why| format!("step {number} {why}")));
         Ok(Self { app, launcher, keep_data, steps: steps.collect::<Result<_, _>>()? })

@@ -26,8 +26,8 @@ impl Listed {
 
 /// Starts the server if need be. The error names the next step.
 pub fn devices(patience: Duration, interrupt: &Interrupt) -> Result<(Adb, Vec<Listed>), String> {
-    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let adb = Adb { address: address(variable)?, serial: String::new(), patience, interrupt: interrupt.clone() };
+    let adb =
+        Adb { address: address(crate::text::variable)?, serial: String::new(), patience, interrupt: interrupt.clone() };
     let mut listing = adb.query("host:devices");
     if matches!(listing, Err(AdbError::Broken(_))) {
         start(interrupt)?;

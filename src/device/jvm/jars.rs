@@ -1,7 +1,7 @@
 //! The third-party jars that the device runs on: pinned, fetched once and checked.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -9,13 +9,11 @@ use std::time::Duration;
 use super::cache::{Cache, sha256_of, unwritable};
 use super::process;
 use crate::device::{DeviceError, Progress};
+use crate::download::{self, CopyError};
 
 pub const PINS: &str = include_str!("../../../resources/jvm-device/jars.tsv");
 
 const MAVEN_PATIENCE: Duration = Duration::from_secs(40 * 60);
-/// For each read, so a slow download goes on and a stalled one ends.
-const SERVER_PATIENCE: Duration = Duration::from_secs(30);
-const MAX_JAR_BYTES: usize = 1 << 30;
 
 pub struct Jars {
     pub folder: PathBuf,
@@ -167,33 +165,24 @@ fn fetch_from(
     let failed = |why: String| {
         DeviceError::Unusable(format!("{} could not be fetched ({why}); check --jar-repository", pin.file_name()))
     };
-    let mut source: Box<dyn Read> = if repository.starts_with("http://") || repository.starts_with("https://") {
+    let source: Box<dyn Read> = if repository.starts_with("http://") || repository.starts_with("https://") {
         let url = format!("{}/{}", repository.trim_end_matches('/'), pin.repository_path());
-        let client =
-            reqwest::blocking::Client::builder().timeout(SERVER_PATIENCE.min(cache.interrupt.time_left())).build();
-        let response = client.and_then(|client| client.get(url).send()?.error_for_status());
-        // The URL may hold a password.
-        Box::new(response.map_err(|error| failed(error.without_url().to_string()))?)
+        Box::new(download::open(&url, &cache.interrupt).map_err(failed)?)
     } else {
         let folder = Path::new(repository.strip_prefix("file://").unwrap_or(repository));
         let file = File::open(folder.join(pin.repository_path())).or_else(|_| File::open(folder.join(pin.file_name())));
         Box::new(file.map_err(|error| failed(format!("{}: {error}", folder.display())))?)
     };
-    let mut out = File::create(to).map_err(unwritable(to))?;
-    let (mut buffer, mut total) = (vec![0; 1 << 20], 0);
-    while total < MAX_JAR_BYTES {
-        if cache.interrupt.is_set() {
-            return Err(DeviceError::Interrupted);
-        }
-        let read = source.read(&mut buffer).map_err(|error| failed(error.to_string()))?;
-        if read == 0 {
-            break;
-        }
-        out.write_all(&buffer[..read]).map_err(unwritable(to))?;
-        total += read;
+    let (out, mut total) = (File::create(to).map_err(unwritable(to))?, 0);
+    let count = |chunk: &[u8]| {
+        total += chunk.len();
         on_bytes(total);
-    }
-    Ok(())
+    };
+    download::copy(source, out, &cache.interrupt, count).map_err(|error| match error {
+        CopyError::Interrupted => DeviceError::Interrupted,
+        CopyError::Read(error) => failed(error.to_string()),
+        CopyError::Write(error) => unwritable(to)(error),
+    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,38 @@
+name: Release
+on:
+  push:
+    tags: ["v*"]
+permissions:
+  contents: read
+jobs:
+  build:
+    strategy:
+      matrix:
+        # The older Ubuntu, so that the binary runs on more versions of glibc.
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run: {shell: bash}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: scripts/package dist
+      - name: The tag names this version
+        run: test "droidagent ${GITHUB_REF_NAME#v}" = "$(target/release/droidagent --version)"
+      - uses: actions/upload-artifact@v4
+        with: {name: "${{ matrix.os }}", path: dist}
+  publish:
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with: {path: dist, merge-multiple: true}
+      - run: sha256sum --check ./*.sha256
+        working-directory: dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

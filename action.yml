@@ -1,0 +1,54 @@
+name: Set up droidagent
+description: Puts droidagent on the PATH, and caches it and the JVM device's jars. It needs Rust, a JDK and Maven.
+inputs:
+  jvm-device:
+    description: Prepare the JVM device. Pass false in a job that only drives emulators or merges reports.
+    default: "true"
+runs:
+  using: composite
+  steps:
+    # hashFiles reads only the workspace, and an action's own files are outside it.
+    - id: keys
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        sources=$(find Cargo.toml Cargo.lock src prompts resources -type f | LC_ALL=C sort | git hash-object --stdin-paths)
+        echo "binary=$(git hash-object --stdin <<<"$sources")" >>"$GITHUB_OUTPUT"
+        echo "jars=$(git hash-object resources/jvm-device/jars.tsv)" >>"$GITHUB_OUTPUT"
+        echo "$RUNNER_TEMP/droidagent/bin" >>"$GITHUB_PATH"
+        echo "DROIDAGENT_CACHE_DIR=$RUNNER_TEMP/droidagent/cache" >>"$GITHUB_ENV"
+
+    # Restored and saved apart, since the plain cache action saves nothing in a job that a crash fails.
+    - id: binary
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/droidagent/bin
+        key: droidagent-${{ runner.os }}-${{ runner.arch }}-${{ steps.keys.outputs.binary }}
+    - if: steps.binary.outputs.cache-hit != 'true'
+      shell: bash
+      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/droidagent"
+    - if: steps.binary.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/droidagent/bin
+        key: ${{ steps.binary.outputs.cache-primary-key }}
+
+    - if: inputs.jvm-device == 'true' && runner.environment == 'github-hosted' && runner.os == 'Linux'
+      name: Let the JVM device be confined
+      shell: bash
+      run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
+    - id: jars
+      if: inputs.jvm-device == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/droidagent/cache/jars
+        key: droidagent-jars-${{ steps.keys.outputs.jars }}
+    - if: inputs.jvm-device == 'true' && steps.jars.outputs.cache-hit != 'true'
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      run: droidagent doctor --device jvm
+    - if: inputs.jvm-device == 'true' && steps.jars.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/droidagent/cache/jars
+        key: ${{ steps.jars.outputs.cache-primary-key }}
