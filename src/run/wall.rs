@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::action::Action;
 use crate::map::Effect;
-use crate::screen::{Screen, ScreenId, State};
+use crate::screen::{Role, Screen, ScreenId, State};
 use crate::text::{has_phrase, words};
 
 /// What a sign-in screen offers beside the way in.
@@ -78,6 +78,9 @@ impl Wall {
         if *action == Action::Restart || matches!(effect, Effect::LeftApp | Effect::Crashed) {
             return self.see_launch(after);
         }
+        // A sign-in that is one entry of a menu is not what the app leads up to.
+        let is_from_menu = matches!(action, Action::Touch { target } if target.role == Role::Row);
+        self.is_down |= is_from_menu && self.sign_ins.is_empty() && self.is_sign_in(after);
         if self.is_sign_in(before) || matches!(action, Action::Open(_)) {
             let sends = match action {
                 Action::Touch { target } => !SIDE_DOORS.iter().any(|door| has_phrase(&words(&target.name), door)),

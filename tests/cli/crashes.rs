@@ -72,7 +72,7 @@ fn r4_the_samples_crashes_are_cut_to_the_steps_that_they_need_and_replay_on_both
 fn on_a_phone_only_an_app_that_the_run_brought_has_its_data_cleared() {
     let (rack, _phone) = Rack::with_phone(35);
     let keeps_data = |options: &str| {
-        let run = rack.run(&format!("--device adb --max-actions 1 --proof-time 5m {options}"));
+        let run = rack.run(&format!("--device adb {ONE_CRASH} --proof-time 5m {options}"));
         assert_eq!(crashes(run.assert_exit(1))[0]["reproduced"], 3);
         std::fs::read_to_string(&scripts(&run)[0]).unwrap().contains("keep_data: true")
     };

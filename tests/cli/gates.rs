@@ -18,7 +18,7 @@ fn a_baseline_grows_drops_nothing_and_knows_its_crashes_in_a_release_build() {
     let path = folder.path().join("ci/baseline.json");
     let baseline = format!("--baseline {}", path.display());
     assert!(Run::of(SAMPLE, &baseline).assert_exit(2).stderr.contains("--update-baseline makes it"));
-    Run::of(SAMPLE, &format!("{baseline} --update-baseline --max-actions 1")).assert_exit(1);
+    Run::of(SAMPLE, &format!("{baseline} --update-baseline {ONE_CRASH}")).assert_exit(1);
 
     let mut file: Value = serde_json::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
     file["crashes"].as_array_mut().unwrap().push(json!({"id": "long-gone", "ticket": "42"}));
@@ -43,7 +43,7 @@ fn a_baseline_grows_drops_nothing_and_knows_its_crashes_in_a_release_build() {
 
 #[test]
 fn a_crash_that_the_base_build_has_too_does_not_fail_the_run() {
-    let against = |base: &str| Run::of(SAMPLE, &format!("--max-actions 1 --proof-time 5m --base-apk {base}"));
+    let against = |base: &str| Run::of(SAMPLE, &format!("{ONE_CRASH} --proof-time 5m --base-apk {base}"));
     assert_eq!(
         fields(against(&format!("{RELEASE} --base-mapping {MAPPING}")).assert_exit(0), "status"),
         json!(["known"])
@@ -59,7 +59,7 @@ fn a_run_that_saw_too_little_fails_its_gates() {
     let short = Run::of(MENDED, &format!("{gates} --max-actions 1"));
     assert_eq!(short.assert_exit(4).summary()["failed_gates"].as_array().unwrap().len(), 4);
     assert!(short.stdout.contains("did not crash, but it reached 14.2% of the activities, under 100%"));
-    Run::of(SAMPLE, "--max-actions 1 --fail-under 100").assert_exit(1);
+    Run::of(SAMPLE, &format!("{ONE_CRASH} --fail-under 100")).assert_exit(1);
 }
 
 #[test]

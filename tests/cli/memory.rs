@@ -21,16 +21,16 @@ fn entries(arguments: &str) -> Vec<Value> {
 }
 
 /// The fewest moves that pass through every activity, where each control leads to the screen that it first led to.
-/// Typing costs nothing, and Back leads only to where the tour has been.
+/// Typing costs nothing. Back leads only to a screen that the tour has seen, or it could open a note that it never made.
 fn shortest_tour(run: &Run) -> usize {
     let (actions, screens) = (run.events("action"), run.events("screen_found"));
     let activity =
         |screen: &str| screens.iter().find(|found| found["screen"] == screen).unwrap()["activity"].as_str().unwrap();
     let home = actions[0]["screen"].as_str().unwrap();
-    let (mut queue, mut seen) = (VecDeque::from([((home, BTreeSet::from([activity(home)])), 0)]), BTreeSet::new());
+    let (mut queue, mut seen) = (VecDeque::from([((home, BTreeSet::from([home])), 0)]), BTreeSet::new());
     loop {
         let ((screen, reached), length) = queue.pop_front().expect("the map has no tour");
-        if reached.len() == 7 {
+        if BTreeSet::from_iter(reached.iter().copied().map(activity)).len() == 7 {
             return length;
         }
         let mut tried = BTreeSet::new();
@@ -38,7 +38,7 @@ fn shortest_tour(run: &Run) -> usize {
             actions.windows(2).filter(|pair| pair[0]["screen"] == screen && tried.insert(pair[0]["action"].to_string()))
         {
             let to = pair[1]["screen"].as_str().unwrap();
-            let next = (to, &reached | &BTreeSet::from([activity(to)]));
+            let next = (to, &reached | &BTreeSet::from([to]));
             if (pair[0]["action"]["do"] != "back" || next.1 == reached) && seen.insert(next.clone()) {
                 queue.push_back((next, length + 1));
             }

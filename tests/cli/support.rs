@@ -10,6 +10,8 @@ pub const CHECKS: &str = "tests/apps/checks.apk";
 /// The sample in two parts. The split gives it another name in English.
 pub const BASE: &str = "tests/apps/notes-base.apk";
 pub const SPLIT: &str = "tests/apps/notes-split-en.apk";
+/// Leaves the sample's first screen one control, which crashes it.
+pub const ONE_CRASH: &str = "--max-actions 1 --deny more --deny new";
 
 /// The binary, with the tests' own cache and nothing that would lead it to a real model.
 pub fn droidagent() -> Command {

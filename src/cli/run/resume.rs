@@ -23,6 +23,10 @@ pub fn options(folder: &Path) -> Result<Options, Failure> {
         return Err(bad_input(format!("{} was made from other runs; resume one of those", folder.display())));
     }
     options.retain(|name, _| !ONCE.contains(&name.as_str()));
+    // Unless it was chosen, so that a wrong --apk is refused as such.
+    if state.start.other_launcher.is_none() {
+        options.remove("launcher");
+    }
     if std::env::current_dir().is_ok_and(|here| here != Path::new(&state.start.working_folder)) {
         config::start_paths_from(Path::new(&state.start.working_folder), &mut options);
     }
