@@ -69,6 +69,14 @@ fn a_control_that_is_named_like_an_unseen_activity_comes_first() {
 }
 
 #[test]
+fn e6_enter_is_not_pressed_again_for_a_field_that_never_gets_the_focus() {
+    let actions = explore(|_| ("Main", "EditText 'a' hint=One focused\nEditText 'b' hint=Two".to_owned()));
+    let enter = Action::Enter.to_string();
+    assert!(actions.contains(&enter), "{actions:?}");
+    assert!(!actions.windows(4).any(|run| run.iter().all(|action| *action == enter)), "{actions:?}");
+}
+
+#[test]
 fn an_agent_leaves_alone_what_another_has_tried_or_set_out_for() {
     let screen = Screen::new(&tree("Main", "Button 'One'\nButton 'Two'\nButton 'Three'\nButton 'Four'"));
     let (mut agents, mut touches) = ([agent(ground()), agent(ground())], std::collections::BTreeSet::new());

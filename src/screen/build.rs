@@ -29,6 +29,7 @@ pub fn tree(activity: &str, sketch: &str) -> Tree {
             checkable: words[0] == "CheckBox",
             checked: words.contains(&"checked"),
             editable: words[0] == "EditText",
+            focused: words.contains(&"focused"),
             password: words.contains(&"password"),
             scrollable: words.contains(&"scrollable"),
             disabled: words.contains(&"disabled"),

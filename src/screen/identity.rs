@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::outline::Outline;
-use super::{Node, Tree, WindowKind};
+use super::{Node, Tree, Window, WindowKind};
 use crate::text::{short_id, stable_hash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,20 +20,30 @@ impl fmt::Display for ScreenId {
 /// which comes and goes with scrolling: only whether the list has any matters.
 pub fn of(activity: Option<&str>, tree: &Tree) -> ScreenId {
     let mut kinds = BTreeSet::from([activity.unwrap_or_default().to_owned()]);
-    let windows = tree.windows.iter().filter(|window| window.kind == WindowKind::Application);
-    for (layer, window) in windows.enumerate() {
-        let outline = Outline::new(&window.nodes);
-        let mut index = 0;
-        while let Some(node) = window.nodes.get(index) {
-            let contents = outline.descendants(index);
-            let is_list = outline.is_list(index);
-            if !node.class.ends_with("ProgressBar") {
-                kinds.insert(format!("{layer} {} {} {}", node.depth, kind(node), is_list && !contents.is_empty()));
-            }
-            index = if is_list { contents.end } else { index + 1 };
+    let mut layers = Vec::new();
+    for window in tree.windows.iter().filter(|window| window.kind == WindowKind::Application) {
+        let layer = kinds_in(window);
+        // A button that stacks up pop-ups would otherwise lead to new screens without end.
+        if !layers.contains(&layer) {
+            kinds.extend(layer.iter().map(|kind| format!("{} {kind}", layers.len())));
+            layers.push(layer);
         }
     }
     ScreenId(stable_hash(kinds))
+}
+
+fn kinds_in(window: &Window) -> BTreeSet<String> {
+    let (outline, mut kinds) = (Outline::new(&window.nodes), BTreeSet::new());
+    let mut index = 0;
+    while let Some(node) = window.nodes.get(index) {
+        let contents = outline.descendants(index);
+        let is_list = outline.is_list(index);
+        if !node.class.ends_with("ProgressBar") {
+            kinds.insert(format!("{} {} {}", node.depth, kind(node), is_list && !contents.is_empty()));
+        }
+        index = if is_list { contents.end } else { index + 1 };
+    }
+    kinds
 }
 
 /// What a widget is made of and what holds it.

@@ -101,6 +101,16 @@ fn e5_identity_follows_structure_and_not_text() {
 }
 
 #[test]
+fn e5_a_stack_of_like_pop_ups_is_one_screen() {
+    let with_pop_ups = |count: usize| {
+        let mut page = tree("Main", "Button 'Show' #show");
+        page.windows.splice(..0, vec![tree("Main", "Button 'Dismiss' #dismiss").windows.remove(0); count]);
+        Screen::new(&page).id
+    };
+    assert!(with_pop_ups(0) != with_pop_ups(1) && with_pop_ups(1) == with_pop_ups(9));
+}
+
+#[test]
 fn a_cut_dump_is_refused_and_chatter_is_ignored() {
     let dump = r#"<?xml version='1.0'?><hierarchy><node class="a.Button" text="A &amp; B" clickable="true" bounds="[0,0][9,9]"/>"#;
     assert!(read_saved(dump.as_bytes()).is_err());

@@ -178,7 +178,12 @@ impl Mind for RulesMind {
         let went_wrong =
             task.steps.last().is_some_and(|step| matches!(step.effect, Effect::Refused(_) | Effect::Crashed));
         // Enter goes to whatever has the focus, which pressing it again will not change.
-        let missed = task.steps.last().is_some_and(|step| step.action == Action::Enter && step.control.is_none());
+        let target = self.target.and_then(|key| situation.place.control(key));
+        let wants_enter = target.is_some_and(|control| control.kind == Kind::Submit);
+        let missed = task
+            .steps
+            .last()
+            .is_some_and(|step| step.action == Action::Enter && (wants_enter || step.control.is_none()));
         if self.tried(task).is_some() || went_wrong || missed {
             return Ok(Move::EndTask);
         }

@@ -106,6 +106,10 @@ public final class Samples {
     Paint sun = new Paint();
     sun.setColor(Color.YELLOW);
     canvas.drawCircle(WIDTH / 3f, HEIGHT / 3f, HEIGHT / 6f, sun);
+    // The rays take the file over 5,000 bytes, under which Android's older EXIF readers take it for no JPEG.
+    for (int x = -WIDTH; x <= 2 * WIDTH; x += WIDTH / 8) {
+      canvas.drawLine(WIDTH / 3f, HEIGHT / 3f, x, HEIGHT, sun);
+    }
     return picture;
   }
 
