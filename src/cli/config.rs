@@ -12,7 +12,7 @@ use crate::persona::Persona;
 use crate::text::{one_line, read_small_file};
 
 const FILE: &str = "droidagent.toml";
-const FORMAT: i64 = 1;
+const FORMAT: &str = "1";
 const VARIABLE_PREFIX: &str = "DROIDAGENT_";
 /// The commands that read the file. Each takes the options that it has.
 const READERS: [&str; 4] = ["run", "replay", "shell", "doctor"];
@@ -92,7 +92,7 @@ fn parse(text: &str) -> Result<Options, String> {
             one_line(error.message(), 200)
         )
     })?;
-    if let Some(format) = table.remove("format").filter(|format| format.as_integer() != Some(FORMAT)) {
+    if let Some(format) = table.remove("format").filter(|format| scalar(format.clone()) != Some(FORMAT.into())) {
         return Err(format!("it has format {format}, and this droidagent reads format {FORMAT}"));
     }
     let (known, mut options) = (all_options(), Options::new());
@@ -162,6 +162,11 @@ mod tests {
             Value::from(options),
             json!({"deny": ["2025550142", "1992-04-17"], "max_time": "90", "vision": true})
         );
+    }
+
+    #[test]
+    fn the_format_may_be_in_quotes() {
+        assert_eq!(parse("format = '1'\nseed = 2").unwrap()["seed"], "2");
     }
 
     #[test]

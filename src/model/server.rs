@@ -106,6 +106,13 @@ impl Transport {
         let deadline = Instant::now() + self.time_left().min(self.server.timeout);
         std::thread::spawn(move || sender.send(post.send().map_err(describe).and_then(read)));
         match self.interrupt.receive(&receiver, deadline) {
+            Ok(Ok(response)) if response.body.len() as u64 > MAX_REPLY_BYTES => {
+                let why = format!(
+                    "its reply is over {} MiB; check that --base-url names a model server",
+                    MAX_REPLY_BYTES >> 20
+                );
+                Ok(Err(Complaint { kind: Kind::Lasting, why }))
+            }
             Ok(Ok(response)) => Ok(Ok(response)),
             Ok(Err(why)) if Instant::now() < deadline => Ok(Err(Complaint { kind: Kind::Passing(None), why })),
             Err(WaitError::Interrupted) => Err(ModelError::Interrupted),
@@ -129,7 +136,7 @@ fn read(response: reqwest::blocking::Response) -> Result<Response, String> {
     use std::io::Read;
     let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
     let (status, mut body) = (response.status().as_u16(), Vec::new());
-    response.take(MAX_REPLY_BYTES).read_to_end(&mut body).map_err(|error| error.to_string())?;
+    response.take(MAX_REPLY_BYTES + 1).read_to_end(&mut body).map_err(|error| error.to_string())?;
     let retry_after = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     Ok(Response { status, retry_after, body: String::from_utf8_lossy(&body).into_owned() })
 }

@@ -153,3 +153,11 @@ fn m9_failing_embeddings_are_a_warning_in_hybrid_and_the_end_of_an_experiment() 
     }
     assert!(server.run("--embedding-model none --strategy model --max-actions 20").summary()["notices"] == json!([]));
 }
+
+#[test]
+fn a_reply_past_the_limit_is_refused_and_not_asked_for_again() {
+    let server = Server::start(|_, request| says(request, &json!("x".repeat(9 << 20))));
+    let run = server.run("--strategy model --embedding-model none");
+    assert!(run.assert_exit(3).stderr.contains("its reply is over 8 MiB"), "{}", run.stderr);
+    assert_eq!(server.requests().len(), 1);
+}

@@ -89,7 +89,7 @@ impl Script {
     }
 
     fn parse(yaml: &str) -> Result<Self, String> {
-        if !yaml.lines().any(|line| line.trim_start().starts_with(|c| c != '#')) {
+        if !yaml.split(['\n', '\r']).any(|line| line.trim_start().starts_with(|c| c != '#')) {
             return Err("it has no steps".to_owned());
         }
         if let Some(format) =

@@ -69,3 +69,8 @@ proptest! {
         prop_assert!(Script::parse(&yaml).err().is_none_or(|why| !why.is_empty() && !why.contains('\n')));
     }
 }
+
+#[test]
+fn a_comment_ends_at_a_lone_carriage_return() {
+    assert_eq!(Script::parse("# Old line ends\rsteps:\r  - back\r").unwrap().steps.len(), 1);
+}

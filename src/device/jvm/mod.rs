@@ -33,6 +33,8 @@ const BOOT_PATIENCE: Duration = Duration::from_secs(150);
 const CALL_PATIENCE: Duration = Duration::from_secs(60);
 /// Each ended process leaves classes and parked threads behind, which only a new JVM clears.
 const LAUNCHES_A_JVM: u32 = 150;
+/// Their bitmaps stay too, outside the heap's limit.
+const MEGABYTES_A_JVM: u64 = 1100;
 
 #[derive(Debug, Clone, Default)]
 pub struct JvmOptions {
@@ -63,7 +65,15 @@ pub struct JvmDevice {
 struct Jvm {
     link: Link,
     launches: u32,
-    _process: Running,
+    most_megabytes: u64,
+    process: Running,
+}
+
+impl Jvm {
+    fn is_worn(&self) -> bool {
+        self.launches >= LAUNCHES_A_JVM
+            || (self.launches > 0 && self.process.resident_megabytes() > self.most_megabytes)
+    }
 }
 
 impl JvmDevice {
@@ -120,7 +130,7 @@ impl JvmDevice {
                 last_words(&link.drain_log())
             )),
         })?;
-        Ok(Jvm { link, launches: 0, _process: process })
+        Ok(Jvm { link, launches: 0, most_megabytes: MEGABYTES_A_JVM, process })
     }
 
     fn shut_down(&mut self) {
@@ -154,7 +164,7 @@ impl Device for JvmDevice {
     fn open(&mut self, entrance: &Entrance) -> Result<(), DeviceError> {
         // An app that is only coming back from the background must not lose its process.
         let is_returning = std::mem::take(&mut self.is_in_background);
-        if self.jvm()?.launches >= LAUNCHES_A_JVM && !is_returning {
+        if !is_returning && self.jvm()?.is_worn() {
             self.stop()?;
             self.shut_down();
         }

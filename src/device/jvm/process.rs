@@ -14,6 +14,20 @@ const LINES_QUOTED: usize = 25;
 /// Killed, with all that it started, when dropped.
 pub struct Running(Child);
 
+impl Running {
+    /// With all that it started. Zero where there is no /proc.
+    pub fn resident_megabytes(&self) -> u64 {
+        resident_kilobytes(&self.0.id().to_string()) / 1000
+    }
+}
+
+fn resident_kilobytes(pid: &str) -> u64 {
+    let read = |file: &str| std::fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default();
+    let own =
+        read("status").lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
+    own.unwrap_or(0) + read(&format!("task/{pid}/children")).split_whitespace().map(resident_kilobytes).sum::<u64>()
+}
+
 /// Returns the process, its standard output and error as one stream, and its input.
 pub fn spawn(mut command: Command) -> io::Result<(Running, PipeReader, ChildStdin)> {
     let (output, writer) = io::pipe()?;

@@ -28,6 +28,7 @@ pub const COUNTED: &str = "counted.jar";
 
 const TOOL_PATIENCE: Duration = Duration::from_secs(20 * 60);
 /// Robolectric's name for the folder, under the temporary one, where it unpacks fonts and ICU data.
+#[cfg(unix)]
 const ASSETS: &str = "robolectric-nativeruntime-assets";
 
 const FLAGS: &[&str] = &[

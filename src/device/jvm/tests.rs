@@ -236,3 +236,13 @@ fn each_kind_of_confinement_keeps_the_app_from_files_ports_and_variables() {
 fn the_same_attempts_succeed_without_confinement() {
     assert_eq!(escapes(Confinement::None, false)[..3], ["Read gave private", "Delete gave true", "Connect gave true"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_jvm_that_has_grown_large_is_replaced_at_the_next_launch() {
+    let mut checks = Checks::launch();
+    assert_eq!(checks.relaunch().0.jvm().unwrap().launches, 2);
+    checks.0.jvm().unwrap().most_megabytes = 100;
+    assert_eq!(checks.relaunch().0.jvm().unwrap().launches, 1);
+    assert!(!checks.screen().widgets.is_empty());
+}
