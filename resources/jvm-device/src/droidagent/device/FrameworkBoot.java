@@ -1,5 +1,6 @@
 package droidagent.device;
 
+import dalvik.system.CloseGuard;
 import java.net.JarURLConnection;
 import java.nio.file.Path;
 import java.security.Security;
@@ -41,6 +42,8 @@ final class FrameworkBoot {
     RuntimeEnvironment.setCompileTimeSystemResources(() -> frameworkJar);
     RuntimeEnvironment.setTempDirectory(new TempDirectory("shadows"));
     DefaultNativeRuntimeLoader.injectAndLoad();
+    // As in an app's process on a phone. Otherwise each unclosed cursor logs a whole trace.
+    CloseGuard.setEnabled(false);
     MimeMap.setDefaultSupplier(android.content.type.DefaultMimeMapFactory::create);
     Security.addProvider(new BouncyCastleProvider());
     // Libraries such as Retrofit read this to decide whether callbacks go to the main thread.

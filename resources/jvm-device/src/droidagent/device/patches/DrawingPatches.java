@@ -9,6 +9,7 @@ import android.os.Looper;
 import android.view.View;
 import android.view.ViewRootImpl;
 import android.view.ViewTreeObserver;
+import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.IAccessibilityManager.WindowTransformationSpec;
 import android.view.animation.AnimationUtils;
 import droidagent.device.Reflect;
@@ -67,5 +68,19 @@ public final class DrawingPatches {
   @Replaces(in = "android.view.accessibility.AccessibilityManager")
   public static WindowTransformationSpec getWindowTransformationSpec(Object manager, int window) {
     return new WindowTransformationSpec();
+  }
+
+  /** The original also records its stack for a tracer that is never on, which is half the work of reading a tree. */
+
+  @Replaces(in = "android.view.accessibility.AccessibilityInteractionClient")
+  public static void setFindAccessibilityNodeInfoResult(Object client, AccessibilityNodeInfo node, int interaction) {
+    Object lock = Reflect.get(client, "mInstanceLock");
+    synchronized (lock) {
+      if (interaction > Reflect.<Integer>get(client, "mInteractionId")) {
+        Reflect.set(client, "mFindAccessibilityNodeInfoResult", node);
+        Reflect.set(client, "mInteractionId", interaction);
+      }
+      lock.notifyAll();
+    }
   }
 }

@@ -28,6 +28,7 @@ public final class Pacer {
   private final Thread main;
   private final Consumer<Duration> onHang;
   private final Set<Thread> restless = Collections.newSetFromMap(new WeakHashMap<>());
+  private long endedAtLastRest = -1;
 
   /** What the background threads are doing. */
   private enum Background {
@@ -90,12 +91,16 @@ public final class Pacer {
       boolean mainIdle = mainWait != null && mainWait.isLooper() && mainWait.isAsleep();
       Background background = background(mainIdle && now - began > BACKGROUND_PATIENCE.toNanos());
       if (mainIdle && background != Background.WORKING && wakes == Waiter.wakeCount()) {
-        if (confirming || background == Background.ASLEEP) {
+        long ended = Waiter.endedCount();
+        // If no thread has worked since the last rest, none can have woken a parked one.
+        if (confirming || background == Background.ASLEEP || ended == endedAtLastRest) {
+          endedAtLastRest = ended;
           return;
         }
         confirming = true;
       } else {
         confirming = false;
+        endedAtLastRest = -1;
         if (background == Background.WORKING || !isResting(main)) {
           lastWork = now;
         } else if (!mainIdle && Waiter.nextDeadline() != Waiter.NEVER) {

@@ -11,6 +11,7 @@ public final class Waiter {
 
   private static final Map<Thread, Waiter> WAITING = new ConcurrentHashMap<>();
   private static final AtomicLong WAKES = new AtomicLong();
+  private static final AtomicLong ENDED = new AtomicLong();
   private static volatile Thread observer;
 
   private final boolean looper;
@@ -49,6 +50,7 @@ public final class Waiter {
       LockSupport.park(this);
       interrupted |= looper && Thread.interrupted();
     }
+    ENDED.incrementAndGet();
     WAITING.remove(thread);
     woken = false;
     if (interrupted) {
@@ -78,6 +80,11 @@ public final class Waiter {
   /** Changes whenever one thread gives another work. */
   static long wakeCount() {
     return WAKES.get();
+  }
+
+  /** Changes whenever a thread goes back to work. */
+  static long endedCount() {
+    return ENDED.get();
   }
 
   /** Has the calling thread unparked whenever a wait begins. */
