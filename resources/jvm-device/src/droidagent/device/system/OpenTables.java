@@ -7,8 +7,11 @@ import android.database.MatrixCursor;
 import android.database.sqlite.SQLiteDatabase;
 import android.database.sqlite.SQLiteException;
 import droidagent.device.Reflect;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.function.Function;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,7 +20,11 @@ final class OpenTables {
   private static final Pattern MISSING_COLUMN = Pattern.compile("(?:no such column:|has no column named) (\\w+)(?![\\w.])");
   private static final int MAX_NEW_COLUMNS = 200;
 
+  /** Stands for all tables never written to. A URI can hold a date or a search, and each new table slows SQLite. */
+  private static final String EMPTY = "empty";
+
   private final SQLiteDatabase database = SQLiteDatabase.create(null);
+  private final Set<String> created = new HashSet<>();
 
   OpenTables() {
     // It is the system's, so it must not be closed with the app's databases.
@@ -25,36 +32,44 @@ final class OpenTables {
     synchronized (open) {
       open.remove(database);
     }
+    create(EMPTY);
   }
 
   Cursor query(String table, String[] columns, String where, String[] arguments, String order) {
-    return on(table, () -> copy(database.query(quoted(table), columns, where, arguments, null, null, order), columns == null));
+    return on(table, name -> copy(database.query(name, columns, where, arguments, null, null, order), columns == null));
   }
 
   long insert(String table, ContentValues values) {
-    return on(table, () -> database.replaceOrThrow(quoted(table), "_id", values));
+    create(table);
+    return on(table, name -> database.replaceOrThrow(name, "_id", values));
   }
 
   int update(String table, ContentValues values, String where, String[] arguments) {
-    return values == null || values.isEmpty() ? 0 : on(table, () -> database.update(quoted(table), values, where, arguments));
+    return values == null || values.isEmpty() ? 0 : on(table, name -> database.update(name, values, where, arguments));
   }
 
   int delete(String table, String where, String[] arguments) {
-    return on(table, () -> database.delete(quoted(table), where, arguments));
+    return on(table, name -> database.delete(name, where, arguments));
   }
 
-  private synchronized <T> T on(String table, Supplier<T> statement) {
-    database.execSQL("CREATE TABLE IF NOT EXISTS " + quoted(table) + " (_id INTEGER PRIMARY KEY, _nothing)");
+  private synchronized void create(String table) {
+    if (created.add(table)) {
+      database.execSQL("CREATE TABLE IF NOT EXISTS " + quoted(table) + " (_id INTEGER PRIMARY KEY, _nothing)");
+    }
+  }
+
+  private synchronized <T> T on(String table, Function<String, T> statement) {
+    String name = quoted(created.contains(table) ? table : EMPTY);
     for (int added = 0; ; added++) {
       try {
-        return statement.get();
+        return statement.apply(name);
       } catch (SQLiteException refusal) {
         Matcher missing = MISSING_COLUMN.matcher(String.valueOf(refusal.getMessage()));
         if (!missing.find() || added == MAX_NEW_COLUMNS) {
           throw new UnsupportedOperationException("a system provider could not answer: " + refusal.getMessage());
         }
         // Arguments are bound as text, and this makes them equal to the numbers that they spell.
-        database.execSQL("ALTER TABLE " + quoted(table) + " ADD COLUMN " + missing.group(1) + " NUMERIC");
+        database.execSQL("ALTER TABLE " + name + " ADD COLUMN " + missing.group(1) + " NUMERIC");
       }
     }
   }
