@@ -103,6 +103,7 @@ fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
             "EVENING",
             "Browser is installed",
             "decoded 150",
+            "0 events in 2000 days",
             "picked a picture 320 wide",
             "files in /device/storage/"
         ]

@@ -19,6 +19,8 @@ import java.io.InputStream;
 
 /** The phone around the app: what the device imitates, and crashes that come of what it does not. */
 public final class World extends Page {
+  private static final int DAYS = 2000;
+
   private Intent voiceDetails;
 
   @Override
@@ -33,6 +35,7 @@ public final class World extends Page {
     button("Apps", () -> say(getSystemService(LauncherApps.class).getActivityList(null, Process.myUserHandle()).get(0).getLabel() + " is installed"));
     button("Decode", this::decode);
     button("Event", () -> say(first(CalendarContract.Events.CONTENT_URI, "title")));
+    button("Days", this::countEvents);
     button("Voice", () -> say(voiceDetails.getAction()));
     button("Split", () -> say(SmsManager.getDefault().divideMessage("text").get(0)));
     button("Scan", () -> startActivityForResult(new Intent("com.example.SCAN"), 2));
@@ -52,6 +55,18 @@ public final class World extends Page {
     ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
     Bitmap.createBitmap(new int[320 * 450], 0, 320, 150, 450, Bitmap.Config.ARGB_8888).compress(Bitmap.CompressFormat.JPEG, 80, jpeg);
     say("decoded " + BitmapFactory.decodeByteArray(jpeg.toByteArray(), 0, jpeg.size(), new BitmapFactory.Options()).getWidth());
+  }
+
+  /** As a calendar does: each day has a URI of its own. */
+  private void countEvents() {
+    String[] columns = {"title", "begin", "description", "allDay", "displayColor", "event_id"};
+    int events = 0;
+    for (long day = 0; day < DAYS; day++) {
+      try (Cursor rows = CalendarContract.Instances.query(getContentResolver(), columns, day, day + 1)) {
+        events += rows.getCount();
+      }
+    }
+    say(events + " events in " + DAYS + " days");
   }
 
   private String first(Uri table, String column) {
