@@ -131,7 +131,9 @@ fn a_faulty_script_is_refused_before_any_device_starts() {
 
 #[test]
 fn third_party_crashes_come_out_at_three_steps_or_fewer() {
-    let Some(apks) = optional("CORPUS_APKS", "target/corpus-apks", "shortening third-party crashes") else { return };
+    let Some(apks) = optional("DROIDAGENT_APKS", "target/corpus-apks", "shortening third-party crashes") else {
+        return;
+    };
     for (app, number) in [("selendroid-test-app.apk", 2), ("contactmanager.apk", 1)] {
         let found = crashes(Run::of(apks.join(app), "--max-actions 200 --proof-time 5m").assert_exit(1));
         assert_eq!(found.len(), number, "{app}");
