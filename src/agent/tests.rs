@@ -30,14 +30,19 @@ fn agent(config: AgentConfig) -> Agent {
     Agent::new(Policies::new(Strategy::Rules, config, Method::default(), None), Memory::transient())
 }
 
+/// The page that is named Dialog lies over another.
+fn screen_of((activity, sketch): &Page) -> Screen {
+    let mut screen = Screen::new(&tree(activity, sketch));
+    screen.overlay = (*activity == "Dialog").then(|| "dialog".to_owned());
+    screen
+}
+
 fn explore_on(config: AgentConfig, mut app: impl FnMut(Option<&Action>) -> Page) -> Vec<String> {
     let mut agent = agent(config);
     let mut page = app(None);
     let mut actions = Vec::new();
     let mut taken = 0;
-    while let Decision::Do(choice) =
-        agent.next(Screen::new(&tree(page.0, &page.1)), Effect::Done.into(), &|_| None).unwrap()
-    {
+    while let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() {
         let is_random = choice.reason.starts_with("Chosen at random");
         actions.push(format!("{}{}", choice.action, if is_random { " at random" } else { "" }));
         taken += 1;
@@ -247,4 +252,61 @@ fn a_date_picker_is_confirmed_with_another_month_and_day() {
     let confirmed = position(&actions, "touch button \"OK\"");
     assert!(["Previous", "Next"].iter().any(|arrow| actions[confirmed - 2].contains(arrow)), "{actions:?}");
     assert_eq!(actions[confirmed - 1], "touch button \"2\"");
+}
+
+/// The actions that follow each touch which turned the row's setting on.
+fn after_turning_on(settings_button: &str) -> Vec<Vec<String>> {
+    let (mut is_in_settings, mut is_on) = (false, false);
+    let actions = explore(|action| {
+        match (action, touched(action)) {
+            (Some(Action::Key(Key::Back) | Action::Restart), _) | (_, "OK") => is_in_settings = false,
+            (_, "Settings") => is_in_settings = true,
+            (_, name) => is_on ^= name.starts_with("Sound"),
+        }
+        let value = if is_on { "on" } else { "off" };
+        match is_in_settings {
+            true => ("Settings", format!("ListView\n TextView 'Sound, {value}'\n{settings_button}")),
+            false => ("Main", "Button 'Settings'\nListView\n TextView 'Tea'\n TextView 'Coffee'".to_owned()),
+        }
+    });
+    let windows = actions.windows(4).filter(|window| window[0] == "touch row \"Sound, off\"");
+    windows.map(|window| window[1..].to_vec()).collect()
+}
+
+#[test]
+fn a_changed_setting_is_confirmed_and_then_used_after_an_interruption() {
+    for (button, leaving) in [("", "press Back"), ("Button 'OK'", "touch button \"OK\"")] {
+        let expected = [leaving.to_owned(), Action::Background.to_string()];
+        let followed = after_turning_on(button);
+        assert!(followed.iter().any(|after| after[..2] == expected && after[2].starts_with("touch")), "{followed:?}");
+    }
+}
+
+#[test]
+fn an_edited_setting_is_used_by_the_button_beside_it() {
+    let (mut is_editing, mut server, mut refreshed_with) = (false, "https://a.example".to_owned(), Vec::new());
+    let actions = explore(|action| {
+        match (action, touched(action)) {
+            (Some(Action::SetText { text, .. }), _) => server = text.replace('\'', ""),
+            (Some(Action::Key(Key::Back) | Action::Restart), _) | (_, "OK") => is_editing = false,
+            (_, "Server") => is_editing = true,
+            (_, "Refresh") => refreshed_with.push(server.clone()),
+            _ => {}
+        }
+        match is_editing {
+            true => ("Dialog", format!("EditText '{server}' hint=URL\nButton 'OK' #button1")),
+            false => ("Main", "Button 'Refresh'\nListView\n TextView 'Server'".to_owned()),
+        }
+    });
+    let edited = actions.iter().position(|action| action.contains("not an address")).unwrap();
+    assert_eq!(actions[edited + 1..=edited + 2], ["touch button \"OK\"", "touch button \"Refresh\""]);
+    assert!(refreshed_with.contains(&"not an address".to_owned()));
+}
+
+#[test]
+fn with_checkpoints_a_row_that_only_mentions_deleting_is_not_put_off() {
+    let activity_labels = vec![crate::apk::ActivityLabel { activity: "app.ArchiveActivity".into(), label: None }];
+    let config = AgentConfig { activity_labels, has_checkpoints: true, ..config() };
+    let actions = explore_on(config, |_| ("Main", "Button 'Help'\nButton 'Archive, remove and undo'".to_owned()));
+    assert_eq!(actions[0], "touch button \"Archive, remove and undo\"");
 }

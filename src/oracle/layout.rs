@@ -1,4 +1,4 @@
-//! Layout rules: text that is cut off, controls that overlap, and controls that a configuration puts out of reach.
+//! Layout rules: text that is cut off, controls that overlap, and controls that are out of reach.
 
 use super::view::View;
 use super::{Problem, ProblemKind};
@@ -45,6 +45,21 @@ pub fn overlaps(view: &View, overlay: &Configuration) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// The first control that a system bar mostly covers. What scrolls is meant to pass under the bars.
+pub fn under_system_bars(view: &View) -> Option<Problem> {
+    let is_covered = |&index: &usize| {
+        let bounds = view.node(index).bounds;
+        view.screen.system_bars.iter().any(|bar| bar.intersection(bounds).area() * 2 > bounds.area())
+            && !view.with_ancestors(index).any(|node| node.scrollable)
+    };
+    let index = view.controls().find(is_covered)?;
+    Some(Problem {
+        title: format!("{} lies under a system bar", view.describe(index)),
+        detail: "The app is drawn edge to edge. Pad the layout by the system bars' window insets.".to_owned(),
+        ..view.problem(KIND, "system-bar", &view.key(index), index)
+    })
 }
 
 /// The first control that is on the screen before and after a change, and neither there nor to be scrolled to during it.

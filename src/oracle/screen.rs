@@ -42,6 +42,7 @@ impl Oracle for ScreenOracle {
             problems.extend(layout::cut_text(&view, &step.overlay));
             problems.extend(layout::overlaps(&view, &step.overlay));
             if step.overlay.is_default() {
+                problems.extend(layout::under_system_bars(&view));
                 problems.extend(accessibility::missing_labels(&view));
                 problems.extend(accessibility::small_targets(&view));
                 problems.extend(accessibility::duplicate_labels(&view));

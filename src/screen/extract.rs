@@ -68,6 +68,7 @@ impl Screen {
             secret_areas: tree.secret_areas.clone(),
             display: Rect(0, 0, tree.width, tree.height),
             density: tree.density,
+            system_bars: tree.system_bars(),
             nodes: Default::default(),
             toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_MESSAGE)).collect(),
             shows_progress: false,

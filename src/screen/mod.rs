@@ -60,6 +60,8 @@ pub struct Screen {
     secret_areas: Vec<Rect>,
     pub display: Rect,
     pub density: i32,
+    /// The status bar and the navigation bar, where they lie over the app.
+    pub system_bars: Vec<Rect>,
     /// Those of the app's front window.
     pub nodes: Arc<[Node]>,
     pub toasts: Vec<String>,

@@ -172,6 +172,9 @@ impl Node {
     }
 }
 
+/// A system bar takes at most one of this many parts of the screen's height.
+const MOST_BAR_PART: i32 = 12;
+
 impl Tree {
     /// Splits `package/class`, where the class may start with a dot.
     pub fn split_component(component: &str) -> Option<(&str, String)> {
@@ -184,6 +187,20 @@ impl Tree {
         let front =
             self.windows.iter().find(|window| window.kind == WindowKind::Application && !window.nodes.is_empty());
         front.map(|window| window.package.as_str())
+    }
+
+    /// The system's windows above the app that span the top or the bottom edge, and are too low to be a notification.
+    pub fn system_bars(&self) -> Vec<Rect> {
+        let is_bar = |&Rect(left, top, right, bottom): &Rect| {
+            let spans_an_edge = left <= 0 && right >= self.width && (top <= 0 || bottom >= self.height);
+            spans_an_edge && bottom.saturating_sub(top) <= self.height / MOST_BAR_PART
+        };
+        let above_app = self.windows.iter().take_while(|window| window.kind != WindowKind::Application);
+        above_app
+            .filter(|window| window.kind == WindowKind::System)
+            .map(|window| window.bounds)
+            .filter(is_bar)
+            .collect()
     }
 
     /// This reading, with the passing events of one that it replaces.

@@ -22,9 +22,19 @@ fn each_planted_fault_is_found_once_and_its_script_fails_until_it_is_fixed() {
     rules.sort();
     assert_eq!(
         rules,
-        ["contrast", "control", "cut-text", "duplicate-label", "label", "overlap", "touch-target", "unreachable"]
+        [
+            "contrast",
+            "control",
+            "cut-text",
+            "duplicate-label",
+            "label",
+            "overlap",
+            "system-bar",
+            "touch-target",
+            "unreachable"
+        ]
     );
-    assert_eq!(run.of_findings("reproduced"), json!([3, 3, 3, 3, 3, 3, 3, 3]));
+    assert_eq!(run.of_findings("reproduced"), json!([3, 3, 3, 3, 3, 3, 3, 3, 3]));
     let script_of = |rule: &str| {
         let summary = run.summary();
         let finding = summary["findings"].as_array().unwrap().iter().find(|finding| finding["rule"] == rule).unwrap();

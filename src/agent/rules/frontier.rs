@@ -1,5 +1,6 @@
 //! The cost of trying a control. It is counted in actions, and added to the length of the route there.
 
+use crate::agent::config::AgentConfig;
 use crate::map::{Control, ControlKind, Map};
 use crate::text::stable_hash;
 
@@ -12,11 +13,13 @@ const MAX_UNPRODUCTIVE_IN_ACTIVITY: u32 = 2;
 pub const NO_HINT_COST: u32 = 10;
 const TRIED_ELSEWHERE_COST: u32 = 12;
 const DESTRUCTIVE_COST: u32 = 18;
+/// For a destructive touch where a checkpoint gives the data back.
+const RESTORING_COST: u32 = 5;
 /// Each unproductive try in a control's group adds 1, up to this.
 const MAX_UNPRODUCTIVE_COST: u32 = 16;
 
 /// None if the control is not worth trying. `has_hint` says that it is named like an unvisited activity.
-pub fn cost(control: &Control, map: &Map, seed: u64, has_hint: bool) -> Option<u32> {
+pub fn cost(control: &Control, map: &Map, config: &AgentConfig, has_hint: bool) -> Option<u32> {
     let on_screen = map.stats(control.key);
     let in_activity = map.stats(control.activity_key);
     let in_group = map.stats(control.group_key);
@@ -27,7 +30,7 @@ pub fn cost(control: &Control, map: &Map, seed: u64, has_hint: bool) -> Option<u
     {
         return None;
     }
-    if has_hint && in_activity.tries == 0 && !control.is_destructive {
+    if has_hint && in_activity.tries == 0 && (config.has_checkpoints || !control.is_destructive) {
         return Some(0);
     }
     // The kind's cost, and how many of a group may show nothing new before the rest are skipped.
@@ -61,10 +64,12 @@ pub fn cost(control: &Control, map: &Map, seed: u64, has_hint: bool) -> Option<u
     if in_activity.tries > 0 {
         cost += TRIED_ELSEWHERE_COST;
     }
-    if control.is_destructive || control.changes_language {
+    if control.is_destructive && control.kind == ControlKind::Touch && config.has_checkpoints {
+        cost += RESTORING_COST;
+    } else if control.is_destructive || control.changes_language {
         cost += DESTRUCTIVE_COST;
     }
     // The seed breaks ties, so that runs with different seeds go different ways.
-    let tie_breaker = (stable_hash([seed.to_be_bytes(), control.activity_key.to_be_bytes()]) % 2) as u32;
+    let tie_breaker = (stable_hash([config.seed.to_be_bytes(), control.activity_key.to_be_bytes()]) % 2) as u32;
     Some(cost + tie_breaker)
 }

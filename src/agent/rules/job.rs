@@ -3,12 +3,13 @@
 use fastrand::Rng;
 
 use super::checkpoints::CheckpointKeeper;
+use super::follow_up::{FollowUp, FollowUpStep};
 use super::forms::{self, Filling, FormStep, Forms};
 use super::pickers::Picking;
 use super::selection::Selection;
 use super::stress::{Stress, Usage};
 use super::walk;
-use crate::action::{Action, Key, TouchStyle};
+use crate::action::{Action, TouchStyle};
 use crate::agent::config::AgentConfig;
 use crate::agent::policy::Choice;
 use crate::map::{Control, ControlKind, Map, Place, RouteStep};
@@ -16,8 +17,8 @@ use crate::screen::{Role, ScreenId, State};
 use crate::text::stable_hash;
 use crate::vocabulary::Concept;
 
-/// The steps that use what was just changed or deleted.
-const FOLLOW_UP_STEPS: usize = 5;
+/// The steps that use what is left after something was deleted.
+const STEPS_AFTER_DELETING: usize = 5;
 /// The steps that use a screen which was just rotated or recreated.
 const STEPS_AFTER_LIFECYCLE: usize = 2;
 /// In actions, where each kind of usage starts in the order of `Stress`.
@@ -49,8 +50,7 @@ pub struct Job {
     filling: Option<Filling>,
     picking: Option<Picking>,
     selection: Option<Selection>,
-    /// What comes before the walk, the last first.
-    before_walk: Vec<Choice>,
+    follow_up: Option<FollowUp>,
     /// The last action may have opened a dialog that asks whether to go ahead.
     may_confirm: bool,
     /// That goes for the target, whatever it is.
@@ -120,8 +120,12 @@ impl Job {
         {
             return self.use_control(button, Usage::Plain, "It confirms the last action.", place, map, known);
         }
-        if let Some(choice) = self.before_walk.pop() {
-            return Some(choice);
+        match self.follow_up.as_mut().and_then(|follow_up| follow_up.next(place, map)) {
+            Some(FollowUpStep::Do(choice)) => return Some(choice),
+            Some(FollowUpStep::Use(control)) => {
+                return self.use_control(control, Usage::Plain, "A setting has just changed.", place, map, known);
+            }
+            None => {}
         }
         self.walk_steps = self.walk_steps.checked_sub(1)?;
         let is_closed = known.forms.is_closed(&place.screen);
@@ -167,14 +171,11 @@ impl Job {
             && place.screen.overlay.is_some()
             && matches!(forms::fields_of(place).collect::<Vec<_>>()[..], [(_, field)] if !forms::is_empty(field));
         if usage == Usage::ToggleAndLeave {
-            self.before_walk.push(Choice::new(Action::Background, "The setting should outlast an interruption."));
-        }
-        let changes_setting = edits_setting || usage == Usage::ToggleAndLeave;
-        if changes_setting {
-            self.before_walk.push(Choice::new(Action::Key(Key::Back), "What was changed may govern another screen."));
-        }
-        if changes_setting || usage == Usage::SelectSeveral || (control.is_destructive && !control.kind.is_guess()) {
-            self.walk_steps = FOLLOW_UP_STEPS;
+            self.follow_up = Some(FollowUp::of_toggle());
+        } else if edits_setting {
+            self.follow_up = Some(FollowUp::of_edit());
+        } else if usage == Usage::SelectSeveral || (control.is_destructive && !control.kind.is_guess()) {
+            self.walk_steps = STEPS_AFTER_DELETING;
         } else if control.kind.is_lifecycle_test() {
             self.walk_steps = STEPS_AFTER_LIFECYCLE;
         }
@@ -261,9 +262,7 @@ impl Job {
             return Some(Choice::new(action, "The last rows are being selected."));
         }
         self.selection = None;
-        let delete =
-            place.controls.iter().find(|control| control.kind == ControlKind::Touch && control.is_destructive)?;
-        self.use_control(delete, Usage::Plain, "It acts on the selected rows.", place, map, known)
+        self.use_control(deleting_control(place)?, Usage::Plain, "It acts on the selected rows.", place, map, known)
     }
 }
 
@@ -300,10 +299,12 @@ fn learn(last: &LastUse, place: &Place, map: &Map, known: &mut Knowledge) {
         known.forms.count_refused_sign_in();
     }
     let was_command = last.was_in_menu || (last.was_in_list_dialog && map.actions_since_progress == 0);
-    // Some settings show their value only in their text.
-    let was_toggled = screen.id == last.screen
-        && (count_checked(place) != last.checked
-            || (map.actions_since_progress == 0 && place.control(control.key).is_none()));
+    let is_on_same_screen = screen.id == last.screen && !control.is_in_picker;
+    let was_checked = is_on_same_screen && count_checked(place) != last.checked;
+    // Some settings show their value only in their text, and so are another control for each value.
+    let was_renamed = is_on_same_screen
+        && place.control(control.key).is_none()
+        && (map.actions_since_progress == 0 || place.controls.iter().any(|other| has_same_title(other, control)));
     let stress = &mut known.stress;
     match control.kind {
         ControlKind::Touch
@@ -327,20 +328,29 @@ fn learn(last: &LastUse, place: &Place, map: &Map, known: &mut Knowledge) {
         ControlKind::Touch if screen.id != last.screen && !Concept::Cancel.is_in(&control.name) => {
             stress.add_timed_touches(control, TIMING_COST)
         }
-        ControlKind::Touch if was_toggled => stress.add(control, [Usage::ToggleAndLeave], TOGGLE_COST),
+        ControlKind::Touch if was_renamed => stress.add(control, [Usage::ToggleAndLeave], TOGGLE_COST),
+        // Once for each of its states.
+        ControlKind::Touch if was_checked => stress.add(control, [Usage::ToggleAndLeave; 2], TOGGLE_COST),
         ControlKind::LongTouch if stress.count_in_group(control) == 0 => {
             let keeps_rows =
                 screen.overlay.is_none() && place.controls.iter().any(|other| other.kind == ControlKind::LongTouch);
-            let offers_deleting =
-                place.controls.iter().any(|other| other.kind == ControlKind::Touch && other.is_destructive);
-            if keeps_rows && offers_deleting {
-                stress.add(control, [Usage::SelectSeveral], SELECTION_COST);
+            if let Some(delete) = deleting_control(place).filter(|_| keeps_rows) {
+                stress.add_selection(control, delete, SELECTION_COST);
             } else if keeps_rows {
                 stress.add(control, [Usage::Drag], DRAG_COST);
             }
         }
         _ => {}
     }
+}
+
+/// A row's name is its title and then its summary.
+fn has_same_title(a: &Control, b: &Control) -> bool {
+    a.name.split_once(", ").zip(b.name.split_once(", ")).is_some_and(|((own, _), (others, _))| own == others)
+}
+
+fn deleting_control(place: &Place) -> Option<&Control> {
+    place.controls.iter().find(|control| control.kind == ControlKind::Touch && control.is_destructive)
 }
 
 fn count_checked(place: &Place) -> usize {

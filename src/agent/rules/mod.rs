@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod edge_cases;
+mod follow_up;
 mod forms;
 mod frontier;
 mod hints;
@@ -178,7 +179,7 @@ impl RulesPolicy {
             return None;
         }
         let has_hint = self.hints.names_unvisited_activity(control, map) || self.names_a_change(control);
-        let cost = frontier::cost(control, map, config.seed, has_hint)? + self.off_aim_cost(control);
+        let cost = frontier::cost(control, map, config, has_hint)? + self.off_aim_cost(control);
         let is_other_shards = !config.shard.owns(control.activity_key)
             && control.kind == ControlKind::Touch
             && map.is_on_launch_view(control);

@@ -8,6 +8,8 @@ use crate::map::{Control, ControlKind, Map};
 
 /// Look-alike controls mostly share their code, so only the first few get the touches that test timing.
 const MAX_TIMED_PER_GROUP: u32 = 3;
+/// Rows differ in looks once some are selected, so selections are counted by the control that deletes them.
+const MAX_SELECTIONS: u32 = 2;
 const TIMED_TOUCHES: [TouchStyle; 4] =
     [TouchStyle::TouchWithNext, TouchStyle::TouchAndLeave, TouchStyle::DoubleTouch, TouchStyle::TouchAndRotate];
 /// In actions, for each of a control's usages that has been tried, and again for each that ran no new code.
@@ -38,6 +40,7 @@ pub struct Stress {
     queues: BTreeMap<u64, Queue>,
     /// How many of each group's controls have been given usages.
     groups: BTreeMap<u64, u32>,
+    selections: BTreeMap<u64, u32>,
 }
 
 struct Queue {
@@ -47,7 +50,7 @@ struct Queue {
 
 impl Stress {
     pub fn new(is_state_tested: bool) -> Self {
-        Self { is_state_tested, queues: BTreeMap::new(), groups: BTreeMap::new() }
+        Self { is_state_tested, queues: BTreeMap::new(), groups: BTreeMap::new(), selections: BTreeMap::new() }
     }
 
     /// Does nothing for a control that has had usages before.
@@ -65,6 +68,14 @@ impl Stress {
     pub fn add_timed_touches(&mut self, control: &Control, cost: u32) {
         if self.count_in_group(control) < MAX_TIMED_PER_GROUP {
             self.add(control, TIMED_TOUCHES.map(Usage::Touch), cost);
+        }
+    }
+
+    pub fn add_selection(&mut self, row: &Control, delete: &Control, cost: u32) {
+        let count = self.selections.entry(delete.activity_key).or_default();
+        if *count < MAX_SELECTIONS {
+            *count += 1;
+            self.add(row, [Usage::SelectSeveral], cost);
         }
     }
 

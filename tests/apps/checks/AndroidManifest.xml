@@ -31,7 +31,7 @@
     <activity android:name=".Game" />
     <activity android:name=".Echo" />
     <activity android:name=".World" />
-        <activity android:name=".Platform" />
+    <activity android:name=".Platform" />
     <activity android:name=".Later" />
     <activity android:name=".Later$Ringing" />
     <service android:name=".Later$Chore" android:permission="android.permission.BIND_JOB_SERVICE" />

@@ -75,3 +75,15 @@ fn a_killed_app_comes_back_with_its_saved_state_and_a_checkpoint_gives_its_data_
     assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 2");
     assert!(matches!(app.0.restore_checkpoint(2), Err(DeviceError::Declined(_))));
 }
+
+#[test]
+fn an_edge_to_edge_app_has_system_bars_and_an_activity_in_a_tab_is_read() {
+    let mut app = Checks::launch_apk("tests/apps/flaws.apk");
+    let screen = app.screen();
+    assert_eq!(screen.system_bars.iter().map(|bar| bar.3 - bar.1).collect::<Vec<_>>(), [36, 72]);
+    assert_eq!(app.widget("Help").touch_point.filter(|point| point.y >= screen.system_bars[1].1), None);
+
+    app.0.stop().unwrap();
+    app.0.open(&Intent { activity: "droidagent.flaws.Tabs".into(), action: None, uri: None }).unwrap();
+    assert!(app.widget("Fetch").touch_point.is_some());
+}

@@ -6,6 +6,7 @@ import android.graphics.Bitmap;
 import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Point;
+import android.graphics.Rect;
 import android.graphics.RenderNode;
 import android.net.Uri;
 import android.view.InputEvent;
@@ -21,6 +22,7 @@ import droidagent.device.process.Probes;
 import droidagent.device.system.Display;
 import droidagent.device.system.Permissions;
 import droidagent.device.system.Samples;
+import droidagent.device.system.SystemBars;
 import droidagent.device.system.SystemServer;
 import droidagent.device.system.WindowState;
 import droidagent.device.time.Frames;
@@ -65,7 +67,13 @@ final class JvmHost implements Host {
 
   @Override
   public List<HostWindow> windows() {
-    return withTrees(system.windows().reachable());
+    List<HostWindow> windows = new ArrayList<>();
+    for (Rect bar : system.windows().barFrames()) {
+      // The app's windows have positive ids.
+      windows.add(new HostWindow(-1 - windows.size(), AccessibilityWindowInfo.TYPE_SYSTEM, false, bar, null));
+    }
+    windows.addAll(withTrees(system.windows().reachable()));
+    return windows;
   }
 
   @Override
@@ -186,6 +194,7 @@ final class JvmHost implements Host {
           Canvas canvas = display.beginRecording();
           canvas.drawColor(Color.BLACK);
           system.windows().visible().forEach(window -> window.paint(canvas));
+          SystemBars.paint(system.windows().barFrames(), canvas);
           display.endRecording();
           return Rendering.toBitmap(display, size.x, size.y);
         });

@@ -17,7 +17,7 @@ import org.robolectric.RuntimeEnvironment;
 import org.robolectric.android.Bootstrap;
 import org.robolectric.shadows.ShadowDisplayManager;
 
-/** The one display, which has no system bars. */
+/** The one display. */
 public final class Display extends IDisplayManager.Default {
   /** What the user has chosen. The sides are in dp, with the device upright. */
   public record Settings(Locale locale, boolean isDark, float fontScale, int width, int height) {}

@@ -29,6 +29,9 @@ public final class Input {
   }
 
   private WindowState targetOf(MotionEvent down) {
+    if (windows.barFrames().stream().anyMatch(bar -> bar.contains((int) down.getX(), (int) down.getY()))) {
+      return null;
+    }
     for (WindowState window : windows.reachable()) {
       if (window.isModal() || window.frame.contains((int) down.getX(), (int) down.getY())) {
         return window;

@@ -49,7 +49,8 @@ public final class SystemServer {
     ShadowServiceManager.addBinderService("notification", INotificationManager.class, toasts);
     ShadowServiceManager.addBinderService("package", IPackageManager.class, new PackageBinder());
     ShadowServiceManager.addBinderService("permissionmgr", IPermissionManager.class, new PermissionBinder());
-    windows = new Windows(display);
+    SystemBars bars = new SystemBars(display);
+    windows = new Windows(display, bars);
     input = new Input(windows);
     ShadowServiceManager.addBinderService("window", IWindowManager.class, new WindowBinder(windows));
 
@@ -58,6 +59,7 @@ public final class SystemServer {
     // Parsing a manifest whose labels are styled needs a current application.
     Reflect.set(thread, "mInitialApplication", RuntimeEnvironment.getApplication());
     app = new InstalledApp(apks);
+    bars.setTargetSdk(app.applicationInfo().targetSdkVersion);
     activities = new ActivityStack(client, app, display, windows);
     services = new Services(client, app);
     broadcasts = new Broadcasts(client, app);

@@ -54,7 +54,12 @@ final class WindowBinder extends IWindowManager.Default {
         Rect outAttachedFrame, float[] outScale) {
       outInsets.set(windows.insets());
       outScale[0] = 1;
-      return windows.add(window, attributes, outAttachedFrame);
+      return windows.add(window, attributes, insetTypes, outAttachedFrame);
+    }
+
+    @Override
+    public void updateRequestedVisibleTypes(IWindow window, int types) {
+      windows.requestVisibleTypes(window, types);
     }
 
     @Override

@@ -27,6 +27,7 @@ public final class WindowState {
   final IBinder activity;
 
   boolean requestedVisible;
+  int requestedVisibleTypes;
   int requestedWidth;
   int requestedHeight;
 

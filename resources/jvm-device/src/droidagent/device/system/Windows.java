@@ -20,6 +20,7 @@ import java.util.List;
 /** The window manager: which windows there are, where, in what order, and which has the focus. */
 public final class Windows {
   private final Display display;
+  private final SystemBars bars;
   private final List<WindowState> windows = new ArrayList<>();
   private List<IBinder> activities = List.of();
   private List<IBinder> visibleActivities = List.of();
@@ -27,8 +28,9 @@ public final class Windows {
   private int lastId;
   private long changes;
 
-  Windows(Display display) {
+  Windows(Display display, SystemBars bars) {
     this.display = display;
+    this.bars = bars;
   }
 
   /** Rises whenever a window comes or goes. */
@@ -68,6 +70,30 @@ public final class Windows {
     return focused;
   }
 
+  /** The system bars that are showing. They lie over every window. */
+  public synchronized List<Rect> barFrames() {
+    return bars.frames(requestedBarTypes());
+  }
+
+  /** The top activity's own window decides which bars show. */
+  private int requestedBarTypes() {
+    return visible().stream()
+        .filter(window -> window.attributes.type == LayoutParams.TYPE_BASE_APPLICATION)
+        .reduce((lower, higher) -> higher)
+        .map(window -> window.requestedVisibleTypes)
+        .orElse(WindowInsets.Type.defaultVisible());
+  }
+
+  synchronized void requestVisibleTypes(IWindow client, int types) {
+    WindowState window = find(client.asBinder());
+    if (window != null && ((window.requestedVisibleTypes ^ types) & WindowInsets.Type.systemBars()) != 0) {
+      window.requestedVisibleTypes = types;
+      if (!bars.frames(WindowInsets.Type.systemBars()).isEmpty()) {
+        displayChanged();
+      }
+    }
+  }
+
   /** Both lists hold activity tokens, bottom first. */
   synchronized void setActivities(List<IBinder> all, List<IBinder> visible) {
     List<IBinder> before = visibleActivities;
@@ -86,7 +112,7 @@ public final class Windows {
   }
 
   /** Returns one of {@link WindowManagerGlobal}'s {@code ADD_} results. */
-  synchronized int add(IWindow client, LayoutParams attributes, Rect outAttachedFrame) {
+  synchronized int add(IWindow client, LayoutParams attributes, int requestedVisibleTypes, Rect outAttachedFrame) {
     WindowState parent = null;
     IBinder activity = null;
     if (attributes.type >= LayoutParams.FIRST_SUB_WINDOW && attributes.type <= LayoutParams.LAST_SUB_WINDOW) {
@@ -104,6 +130,7 @@ public final class Windows {
     outAttachedFrame.set(parent == null ? new Rect(0, 0, -1, -1) : parent.frame);
     WindowState window = new WindowState(++lastId, client, parent, activity);
     window.attributes.copyFrom(attributes);
+    window.requestedVisibleTypes = requestedVisibleTypes;
     // An activity's own window stays under the dialogs that it opened before it was shown.
     windows.add(attributes.type == LayoutParams.TYPE_BASE_APPLICATION ? 0 : windows.size(), window);
     changed();
@@ -135,7 +162,7 @@ public final class Windows {
     return frames(window);
   }
 
-  /** Tells every window its frame after the display has turned. */
+  /** Tells every window its frame after the display or its bars have changed. */
   synchronized void displayChanged() {
     for (WindowState window : windows) {
       try {
@@ -157,9 +184,10 @@ public final class Windows {
     return new MergedConfiguration(display.configuration());
   }
 
-  InsetsState insets() {
+  synchronized InsetsState insets() {
     InsetsState state = new InsetsState();
     state.setDisplayFrame(display.bounds());
+    bars.addTo(state, requestedBarTypes());
     return state;
   }
 

@@ -3,6 +3,7 @@ package droidagent.flaws;
 import android.app.Activity;
 import android.graphics.Color;
 import android.os.Bundle;
+import android.view.Gravity;
 import android.view.View;
 import android.widget.Button;
 import android.widget.EditText;
@@ -45,8 +46,13 @@ public final class Flawed extends Activity {
     add(button("No"), IS_FIXED ? 160 : 86, 328, 130, 64);
     add(button("Done"), 16, 700, 130, 64);
 
+    ImageButton help = new ImageButton(this);
+    help.setContentDescription("Help");
+    page.addView(help, new FrameLayout.LayoutParams(pixels(56), pixels(56), Gravity.BOTTOM | Gravity.END));
+
     if (IS_FIXED) {
       ScrollView scrolling = new ScrollView(this);
+      scrolling.setFitsSystemWindows(true);
       scrolling.addView(page);
       setContentView(scrolling);
     } else {
