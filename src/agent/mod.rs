@@ -55,6 +55,8 @@ pub struct Agent {
     pub should_pause: bool,
     /// Little of the run's time or actions is left.
     pub is_near_limit: bool,
+    /// Changed methods are still to be run, and code near them keeps turning up.
+    pub is_aiming: bool,
     /// No other device is running, so no more will be added to the map.
     pub is_alone: bool,
 }
@@ -106,6 +108,7 @@ impl Agent {
             context,
             should_pause: false,
             is_near_limit: false,
+            is_aiming: false,
             is_alone: true,
         }
     }
@@ -276,6 +279,7 @@ impl Agent {
                 map: &self.map,
                 take_screenshot,
                 is_near_limit: self.is_near_limit,
+                is_aiming: self.is_aiming,
                 is_alone: self.is_alone,
             };
             if let Some((by, plan)) = self.policies.plan(&situation, &mut self.context)? {
@@ -311,6 +315,7 @@ impl Agent {
             map: &self.map,
             take_screenshot,
             is_near_limit: self.is_near_limit,
+            is_aiming: self.is_aiming,
             is_alone: self.is_alone,
         };
         let policy = self.policies.of(task.by);

@@ -36,6 +36,8 @@ pub struct Situation<'a> {
     pub take_screenshot: TakeScreenshot<'a>,
     /// Little of the run's time or actions is left.
     pub is_near_limit: bool,
+    /// Changed methods are still to be run, and code near them keeps turning up.
+    pub is_aiming: bool,
     /// No other device is running, so no more will be added to the map.
     pub is_alone: bool,
 }

@@ -20,7 +20,9 @@ pub struct Changes {
     pub methods: Vec<ChangedMethod>,
     /// The methods that call changed ones or use a changed resource, named as the device names them.
     pub near: BTreeSet<String>,
-    pub resources: Vec<ChangedResource>,
+    pub resources: Vec<Resource>,
+    /// The ids and strings that changed methods and their callers use.
+    pub used: Vec<Resource>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct ChangedMethod {
 }
 
 #[derive(Debug, Clone)]
-pub struct ChangedResource {
+pub struct Resource {
     pub id: u32,
     /// Such as `layout/editor`.
     pub name: String,
@@ -55,21 +57,28 @@ impl ChangedMethod {
 
 impl App {
     /// The layouts, menus and strings of the default configuration that are new or differ. Ids do not count.
-    pub fn resources_changed_since(&self, base: &Self) -> Vec<ChangedResource> {
-        let compare = || {
-            let earlier = resources_of(base).unwrap_or_default();
-            let mut changed = Vec::new();
-            for (name, (id, content)) in resources_of(self).unwrap_or_default() {
-                if earlier.get(&name).is_none_or(|(_, old)| *old != content) {
-                    changed.push(ChangedResource { id, text: name.starts_with("string/").then_some(content), name });
-                }
-            }
-            changed
-        };
-        std::thread::scope(|scope| {
-            std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, compare).ok()?.join().ok()
-        })
-        .unwrap_or_default()
+    pub fn resources_changed_since(&self, base: &Self) -> Vec<Resource> {
+        let earlier = base.resources();
+        let has_changed = |name: &str, content: &str| earlier.get(name).is_none_or(|(_, old)| old != content);
+        let resources = self.resources().into_iter();
+        let changed = resources.filter(|(name, (_, content))| !name.starts_with("id/") && has_changed(name, content));
+        changed.map(Resource::from_entry).collect()
+    }
+
+    pub fn resources_with_ids(&self, ids: &BTreeSet<u32>) -> Vec<Resource> {
+        self.resources().into_iter().filter(|(_, (id, _))| ids.contains(id)).map(Resource::from_entry).collect()
+    }
+
+    fn resources(&self) -> BTreeMap<String, (u32, String)> {
+        let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
+        std::thread::scope(|scope| parser.spawn_scoped(scope, || resources_of(self)).ok()?.join().ok()?)
+            .unwrap_or_default()
+    }
+}
+
+impl Resource {
+    fn from_entry((name, (id, content)): (String, (u32, String))) -> Self {
+        Self { id, text: name.starts_with("string/").then_some(content), name }
     }
 }
 
@@ -88,14 +97,14 @@ fn resources_of(app: &App) -> Option<BTreeMap<String, (u32, String)>> {
                 continue;
             };
             for (entry, index) in
-                entries.entries.iter().zip(0..).filter(|_| ["layout", "menu", "string"].contains(&&*kind))
+                entries.entries.iter().zip(0..).filter(|_| ["id", "layout", "menu", "string"].contains(&&*kind))
             {
                 let ResTableEntry::Default(entry) = entry else { continue };
-                if entry.value.data_type != ResourceValueType::String {
+                if kind != "id" && entry.value.data_type != ResourceValueType::String {
                     continue;
                 }
                 let mut content = table.value_to_string(&entry.value);
-                if kind != "string" {
+                if kind == "layout" || kind == "menu" {
                     let parsed = read(&content).and_then(|file| AXML::new(&mut file.as_slice(), Some(&table)).ok());
                     content = parsed.map(|xml| xml.root.to_string()).unwrap_or_default();
                 }

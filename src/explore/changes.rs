@@ -34,7 +34,7 @@ pub fn find(settings: &Settings, recorder: &Recorder, interrupt: &Interrupt) -> 
     Ok(Some(changes))
 }
 
-/// The changed classes, layouts and strings, as names that a control may resemble.
+/// The changed classes, layouts and strings, and the ids and strings that code near them uses, as names that a control may resemble.
 pub fn labels(changes: &Changes) -> Vec<ActivityLabel> {
     let classes = changes
         .methods
@@ -43,6 +43,7 @@ pub fn labels(changes: &Changes) -> Vec<ActivityLabel> {
     let resources = changes
         .resources
         .iter()
+        .chain(&changes.used)
         .filter_map(|resource| Some((resource.name.rsplit('/').next()?, resource.text.clone())));
     let names = BTreeSet::from_iter(classes.chain(resources));
     names.into_iter().map(|(name, label)| ActivityLabel { activity: name.to_owned(), label }).collect()

@@ -22,6 +22,8 @@ use crate::store::{PICTURE_SIZE, Recorder, StepRecorder};
 /// The last twentieth of a run is for deep links and exported activities.
 const FINAL_PART: u32 = 20;
 const IDLE_POLL: Duration = Duration::from_millis(20);
+/// After this many actions that ran nothing new near a change, the run goes on as an ordinary one.
+const AIMING_PATIENCE: u64 = 150;
 
 /// One device's place in the run.
 #[derive(Clone, Copy)]
@@ -44,6 +46,8 @@ pub(super) struct Explorer<'a> {
     sign_in_detector: SignInDetector,
     sign_in_attempts: SignInAttempts,
     follows_intent: bool,
+    /// The last action in which a changed method, or one near it, ran for the first time.
+    last_near_change: u64,
     /// Those of this device before the run was resumed.
     earlier_actions: u64,
     final_part_begins: Instant,
@@ -77,6 +81,7 @@ pub fn explore(
         sign_in_detector: SignInDetector::default(),
         sign_in_attempts: SignInAttempts::default(),
         follows_intent: false,
+        last_near_change: 0,
         earlier_actions,
         final_part_begins: deadline - time / FINAL_PART,
         deadline,
@@ -111,7 +116,8 @@ impl Explorer<'_> {
                 interrupt.sleep(IDLE_POLL).map_err(|_| DeviceError::Interrupted)?;
                 continue;
             }
-            let is_agent_busy = self.agent.map().is_following_memory();
+            self.agent.is_aiming = self.is_aiming();
+            let is_agent_busy = self.agent.is_aiming || self.agent.map().is_following_memory();
             let detour = self.schedule.due(&screen, self.actions(), is_agent_busy).filter(|_| !self.follows_intent);
             self.agent.should_pause = (detour.is_some() && !self.agent.is_near_limit) || settings.limits.goals_only;
             let decision = self.decide(&screen, feedback.clone())?;
@@ -139,6 +145,9 @@ impl Explorer<'_> {
             self.recorder().emit(event)?;
         }
         let is_near_change = self.is_near_change(&step.new_methods);
+        if is_near_change {
+            self.last_near_change = self.actions();
+        }
         Ok((screen, Feedback { effect: step.effect, ran_new_code: !step.new_methods.is_empty(), is_near_change, gap }))
     }
 
@@ -163,6 +172,12 @@ impl Explorer<'_> {
             self.recorder().emit(Event::Finding { problem: Box::new(problem), picture: picture.clone() })?;
         }
         Ok(())
+    }
+
+    fn is_aiming(&self) -> bool {
+        self.worker.settings.aims_at_changes
+            && self.actions() < self.last_near_change + AIMING_PATIENCE
+            && self.recorder().state().changes.as_ref().is_some_and(|changes| changes.missed().next().is_some())
     }
 
     fn is_near_change(&self, new_methods: &[String]) -> bool {

@@ -47,6 +47,9 @@ pub struct Control {
     /// The name of its widget, if it has one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// Its widget's, in this run only.
+    #[serde(skip)]
+    pub resource_id: String,
     /// An index into the screen's widgets.
     pub widget: Option<usize>,
     /// Identifies this control on this screen.
@@ -244,6 +247,7 @@ fn widget_controls(screen: &Screen) -> Vec<Control> {
                 kind,
                 label: format!("{} {locator}", kind.verb()),
                 name: locator.name.clone(),
+                resource_id: locator.resource_id.clone(),
                 widget: Some(index),
                 key: stable_hash([&screen_id, &description]),
                 activity_key: stable_hash([activity, &description]),
@@ -275,6 +279,7 @@ fn screen_control(kind: ControlKind, screen: &Screen) -> Control {
         is_destructive: false,
         changes_language: false,
         is_in_picker: false,
+        resource_id: String::new(),
         is_field: false,
         is_remembered: false,
     }

@@ -37,6 +37,7 @@ impl Transition {
     /// A placeholder for routes to pass through until its view has been seen.
     pub(super) fn to_control(&self) -> Control {
         Control {
+            resource_id: String::new(),
             kind: ControlKind::Touch,
             label: self.label.clone(),
             name: String::new(),

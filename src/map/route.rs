@@ -60,13 +60,24 @@ impl Map {
         best.map(|(_, route)| route)
     }
 
+    /// Whether it only mentions deleting, since it has led on to another activity that had not been seen.
+    fn opens_a_page(&self, view: ViewId, control: &Control) -> bool {
+        // The controls that every screen has are grouped by activity.
+        let activity_of = |view: ViewId| {
+            self.views[view].controls.iter().find(|other| other.kind == ControlKind::Back).map(|back| back.group_key)
+        };
+        self.stats(control.key)
+            .leads_to
+            .is_some_and(|next| self.views[next].came_from == Some(view) && activity_of(next) != activity_of(view))
+    }
+
     /// Where the control is expected to lead, and the cost of that step in actions.
     fn edge(&self, view: ViewId, control: &Control) -> Option<(ViewId, u32)> {
         let stats = self.stats(control.key);
         if stats.excluded || control.kind.is_lifecycle_test() || control.changes_language {
             return None;
         }
-        let penalty = if control.is_destructive { DESTRUCTIVE_COST } else { 0 };
+        let penalty = if control.is_destructive && !self.opens_a_page(view, control) { DESTRUCTIVE_COST } else { 0 };
         let cost = 1 + penalty + stats.destination_changes.min(MAX_UNRELIABLE_COST);
         match stats.leads_to {
             Some(next) => Some((next, cost)),

@@ -9,6 +9,7 @@ use crate::screen::Role;
 use crate::vocabulary::Concept;
 
 const MAX_CONTROLS_OF_SCREEN: usize = 4;
+const STAGES: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -37,11 +38,12 @@ impl FollowUp {
         Self::new([Stage::UseButtons, Stage::Leave, Stage::UseControls])
     }
 
-    pub fn of_toggle() -> Self {
-        Self::new([Stage::Leave, Stage::Background, Stage::UseControls])
+    /// The screen's other settings are changed first, so that one trip serves them all.
+    pub fn of_toggle(others: Vec<u64>) -> Self {
+        Self { unused: others, ..Self::new([Stage::Leave, Stage::Background, Stage::UseControls]) }
     }
 
-    fn new(stages: [Stage; 3]) -> Self {
+    fn new(stages: [Stage; STAGES]) -> Self {
         Self { stages: stages.into(), unused: Vec::new(), has_gone_back: false }
     }
 
@@ -74,7 +76,8 @@ impl FollowUp {
             self.unused.retain(|&key| key != control.activity_key);
             return Some(FollowUpStep::Use(control));
         }
-        if self.unused.is_empty() || had_gone_back {
+        let is_toggling = self.stages.len() == STAGES;
+        if self.unused.is_empty() || had_gone_back || is_toggling {
             self.unused.clear();
             return None;
         }

@@ -8,6 +8,8 @@ use crate::text::stable_hash;
 const MAX_TRIES_SINCE_DISCOVERY: u32 = 80;
 /// A control that showed nothing new on two of its activity's screens is not tried on a third.
 const MAX_UNPRODUCTIVE_IN_ACTIVITY: u32 = 2;
+/// The rows of a list share an id, and so a hint. It counts until this many in a row have shown nothing.
+const MAX_HINTED_MISSES: u32 = 6;
 
 /// For every control that is not named like an unvisited activity.
 pub const NO_HINT_COST: u32 = 10;
@@ -30,7 +32,8 @@ pub fn cost(control: &Control, map: &Map, config: &AgentConfig, has_hint: bool) 
     {
         return None;
     }
-    if has_hint && in_activity.tries == 0 && (config.has_checkpoints || !control.is_destructive) {
+    let is_promising = has_hint && in_activity.tries == 0 && in_group.tries_since_discovery < MAX_HINTED_MISSES;
+    if is_promising && (config.has_checkpoints || !control.is_destructive) {
         return Some(0);
     }
     // The kind's cost, and how many of a group may show nothing new before the rest are skipped.

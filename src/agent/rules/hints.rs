@@ -46,8 +46,11 @@ impl Hints {
         }
         let mut matches = self.matches.borrow_mut();
         let indexes = matches.entry(control.activity_key).or_insert_with(|| {
-            let name = stems(&control.name);
-            (0..self.activities.len()).filter(|&index| self.activities[index].matches(&name)).collect()
+            // A row's name is its title and then its summary.
+            let title = control.name.split(", ").next().unwrap_or_default();
+            let names = [&control.name, title, &control.resource_id].map(stems);
+            let is_named = |&index: &usize| names.iter().any(|name| self.activities[index].matches(name));
+            (0..self.activities.len()).filter(is_named).collect()
         });
         indexes.iter().any(|&index| is_wanted(&self.activities[index].activity))
     }
@@ -63,9 +66,10 @@ impl ActivityWords {
     }
 
     fn matches(&self, name: &[String]) -> bool {
-        let mut phrases = self.phrases.iter().filter(|phrase| !phrase.is_empty());
-        phrases
-            .any(|phrase| name.len() <= phrase.len() + MAX_EXTRA_WORDS && phrase.iter().all(|word| name.contains(word)))
+        self.phrases.iter().filter(|phrase| !phrase.is_empty()).any(|phrase| {
+            let has_all_words = phrase.iter().all(|word| name.contains(word));
+            (has_all_words && name.len() <= phrase.len() + MAX_EXTRA_WORDS) || phrase.concat() == name.concat()
+        })
     }
 }
 

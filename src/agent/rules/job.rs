@@ -171,7 +171,7 @@ impl Job {
             && place.screen.overlay.is_some()
             && matches!(forms::fields_of(place).collect::<Vec<_>>()[..], [(_, field)] if !forms::is_empty(field));
         if usage == Usage::ToggleAndLeave {
-            self.follow_up = Some(FollowUp::of_toggle());
+            self.follow_up = Some(FollowUp::of_toggle(known.stress.take_toggles_beside(control, place)));
         } else if edits_setting {
             self.follow_up = Some(FollowUp::of_edit());
         } else if usage == Usage::SelectSeveral || (control.is_destructive && !control.kind.is_guess()) {

@@ -54,6 +54,7 @@ enum Mode {
 
 /// Each mode's share of the actions in percent, and the actions that it is taken to have had at the start.
 const SHARES: [(Mode, u64, u64); 3] = [(Mode::Discover, 50, 0), (Mode::Stress, 33, 6), (Mode::Walk, 17, 50)];
+const AIMING_SHARES: [(Mode, u64, u64); 3] = [(Mode::Discover, 84, 0), (Mode::Stress, 15, 0), (Mode::Walk, 1, 0)];
 
 pub struct RulesPolicy {
     known: Knowledge,
@@ -263,7 +264,7 @@ impl RulesPolicy {
 
     /// The mode that is furthest behind its share goes first.
     fn plan_by_shares(&mut self, situation: &Situation) -> Option<Plan> {
-        let mut modes = SHARES;
+        let mut modes = if situation.is_aiming { AIMING_SHARES } else { SHARES };
         modes.sort_by_key(|&(mode, share, _)| self.spent[mode as usize] * 100 / share);
         // Following what an earlier run found is quicker than anything else.
         if situation.map.is_following_memory() {

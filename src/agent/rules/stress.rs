@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::forms::Variation;
 use crate::action::TouchStyle;
-use crate::map::{Control, ControlKind, Map};
+use crate::map::{Control, ControlKind, Map, Place};
 
 /// Look-alike controls mostly share their code, so only the first few get the touches that test timing.
 const MAX_TIMED_PER_GROUP: u32 = 3;
@@ -111,6 +111,16 @@ impl Stress {
         let Some(queue) = self.queues.get_mut(&control.activity_key) else { return Usage::Plain };
         queue.cost += COST_PER_TRY;
         queue.usages.pop_front().unwrap_or(Usage::Plain)
+    }
+
+    /// The screen's other settings that are still to be toggled, by their `activity_key`.
+    pub fn take_toggles_beside(&mut self, toggle: &Control, place: &Place) -> Vec<u64> {
+        let keys = place.controls.iter().map(|control| control.activity_key);
+        let mut take = |key: &u64| {
+            let usages = self.queues.get_mut(key).map(|queue| &mut queue.usages);
+            usages.and_then(|usages| usages.pop_front_if(|usage| *usage == Usage::ToggleAndLeave)).is_some()
+        };
+        keys.filter(|key| *key != toggle.activity_key && take(key)).collect()
     }
 
     /// Moves the control's other usages forward if this one ran new code, and back if not.

@@ -1,5 +1,6 @@
 //! Which of the app's methods differ from those of another build.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::JvmOptions;
@@ -26,14 +27,17 @@ pub fn list(install: Install, base: &App, options: &JvmOptions) -> Result<Change
     let output = toolbox.run_tool("ListChanges", arguments, &[&image, &base_image], scratch.path(), advice)?;
 
     let mut changes = Changes { resources, ..Changes::default() };
+    let mut used = BTreeSet::new();
     for line in output {
         match line.split('\t').collect::<Vec<_>>()[..] {
             ["changed", method, file, line] => {
                 changes.methods.push(ChangedMethod::new(method, file, line.parse().ok()))
             }
             ["near", method] => _ = changes.near.insert(method.to_owned()),
+            ["uses", id] => used.extend(id.parse::<u32>()),
             _ => {}
         }
     }
+    changes.used = app.resources_with_ids(&used);
     Ok(changes)
 }

@@ -3,6 +3,8 @@ package droidagent.tools;
 import com.googlecode.d2j.node.DexMethodNode;
 import com.googlecode.d2j.node.insn.ConstStmtNode;
 import com.googlecode.d2j.node.insn.DexStmtNode;
+import com.googlecode.d2j.node.insn.PackedSwitchStmtNode;
+import com.googlecode.d2j.node.insn.SparseSwitchStmtNode;
 import com.googlecode.d2j.node.insn.Stmt2R1NNode;
 import com.googlecode.d2j.node.insn.TypeStmtNode;
 import droidagent.device.dex.DexFiles;
@@ -11,6 +13,7 @@ import droidagent.device.dex.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** What a method does, without what a compiler changes by itself: registers, resource ids and made-up names. */
 final class Fingerprints {
@@ -32,9 +35,17 @@ final class Fingerprints {
     return isObfuscated ? "" : MADE_UP.matcher(name).replaceAll("");
   }
 
-  /** Null unless the statement loads the id of one of the app's resources. */
-  static Integer resourceIn(DexStmtNode statement) {
-    return statement instanceof ConstStmtNode constant && constant.value instanceof Integer id && id >>> 24 == APP_RESOURCES ? id : null;
+  /** The ids of the app's resources that the statement loads or switches on. */
+  static int[] resourcesIn(DexStmtNode statement) {
+    IntStream numbers = IntStream.empty();
+    if (statement instanceof ConstStmtNode constant && constant.value instanceof Integer number) {
+      numbers = IntStream.of(number);
+    } else if (statement instanceof SparseSwitchStmtNode sparse) {
+      numbers = IntStream.of(sparse.cases);
+    } else if (statement instanceof PackedSwitchStmtNode packed) {
+      numbers = IntStream.range(0, packed.labels.length).map(index -> packed.firstCase + index);
+    }
+    return numbers.filter(number -> number >>> 24 == APP_RESOURCES).toArray();
   }
 
   int of(DexMethodNode method) {
@@ -53,7 +64,7 @@ final class Fingerprints {
     if (member != null && dex.has(member.owner())) {
       return type(member.owner()) + stable(member.nameAndType().split("[(\\[]|L\\w+[/;]")[0]);
     }
-    if (statement instanceof ConstStmtNode constant && resourceIn(statement) == null) {
+    if (statement instanceof ConstStmtNode constant && resourcesIn(statement).length == 0) {
       return types(String.valueOf(constant.value));
     }
     if (statement instanceof Stmt2R1NNode literal) {

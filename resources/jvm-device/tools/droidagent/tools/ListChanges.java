@@ -1,9 +1,11 @@
 package droidagent.tools;
 
 import com.googlecode.d2j.DexConstants;
+import com.googlecode.d2j.DexType;
 import com.googlecode.d2j.node.DexClassNode;
 import com.googlecode.d2j.node.DexDebugNode;
 import com.googlecode.d2j.node.DexMethodNode;
+import com.googlecode.d2j.node.insn.ConstStmtNode;
 import com.googlecode.d2j.node.insn.DexStmtNode;
 import com.googlecode.d2j.reader.DexFileReader;
 import droidagent.device.dex.DexFiles;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 /**
  * {@code ListChanges RESOURCE_IDS.txt BASE_OWN_CODE.txt BASE_APK OWN_CODE.txt APK...}: prints the app's own methods that
  * the base build lacks, as {@code changed METHOD FILE LINE}. It also prints, as {@code near METHOD}, those that call them
- * or use one of the resources.
+ * or use one of the resources, and as {@code uses ID}, the resources that either sort uses.
  */
 public final class ListChanges {
   private static final int CALLER_LEVELS = 3;
@@ -36,6 +38,7 @@ public final class ListChanges {
   private final Set<String> changed = new TreeSet<>();
   private final Set<String> near = new TreeSet<>();
   private final Map<String, Set<String>> callers = new HashMap<>();
+  private final Map<String, Set<Integer>> usedResources = new HashMap<>();
 
   private ListChanges() {}
 
@@ -62,6 +65,10 @@ public final class ListChanges {
     }
     changes.addCallers();
     changes.near.forEach(method -> System.out.println("near\t" + method));
+    Stream.concat(changes.changed.stream(), changes.near.stream())
+        .flatMap(method -> changes.usedResources.getOrDefault(method, Set.of()).stream())
+        .distinct()
+        .forEach(id -> System.out.println("uses\t" + id));
   }
 
   private static List<DexClassNode> ownClasses(DexFiles dex, String list) throws IOException {
@@ -94,8 +101,15 @@ public final class ListChanges {
         // Whatever makes a listener leads to its methods, which only the framework calls.
         String callee = used.nameAndType().startsWith("<init>") ? used.owner() : used.toString();
         callers.computeIfAbsent(callee, key -> new HashSet<>()).add(nameOf(method));
-      } else if (resources.contains(String.valueOf(Fingerprints.resourceIn(statement)))) {
-        near.add(nameOf(method));
+      } else if (statement instanceof ConstStmtNode constant && constant.value instanceof DexType type) {
+        // An intent names the activity that it opens.
+        callers.computeIfAbsent(DexFiles.internalName(type.desc), key -> new HashSet<>()).add(nameOf(method));
+      }
+      for (int id : Fingerprints.resourcesIn(statement)) {
+        usedResources.computeIfAbsent(nameOf(method), key -> new HashSet<>()).add(id);
+        if (resources.contains(String.valueOf(id))) {
+          near.add(nameOf(method));
+        }
       }
     }
   }
