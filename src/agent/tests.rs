@@ -310,3 +310,50 @@ fn with_checkpoints_a_row_that_only_mentions_deleting_is_not_put_off() {
     let actions = explore_on(config, |_| ("Main", "Button 'Help'\nButton 'Archive, remove and undo'".to_owned()));
     assert_eq!(actions[0], "touch button \"Archive, remove and undo\"");
 }
+
+#[test]
+fn a_row_that_mentions_deleting_but_opens_a_page_stops_costing_a_restore() {
+    let mut agent = agent(AgentConfig { has_checkpoints: true, ..config() });
+    let (mut is_open, mut openings, mut protected_openings) = (false, 0, 0);
+    loop {
+        let page = match is_open {
+            true => ("Sample", "Button 'One'\nButton 'Two'".to_owned()),
+            false => ("Main", "Button 'Select, remove and undo'".to_owned()),
+        };
+        let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() else { break };
+        if matches!(choice.action, Action::Key(Key::Back) | Action::Restart) {
+            is_open = false;
+        } else if touched(Some(&choice.action)).starts_with("Select") {
+            is_open = true;
+            openings += 1;
+            protected_openings += u32::from(choice.checkpoints.save == Some(0));
+        }
+    }
+    assert!(openings > 3, "{openings}");
+    assert_eq!(protected_openings, 1);
+}
+
+#[test]
+fn a_control_that_names_the_change_by_its_title_or_its_id_is_used_first() {
+    let changed_labels = vec![crate::apk::ActivityLabel { activity: "app.BackUpActivity".into(), label: None }];
+    for (line, name) in [("'Backup, to a file of your choice on this phone'", "Backup"), ("'Go' #back_up", "Go")] {
+        let config = AgentConfig { changed_labels: changed_labels.clone(), ..config() };
+        let actions = explore_on(config, |_| ("Main", format!("Button 'Help'\nButton {line}\nButton 'About'")));
+        assert!(actions[0].starts_with(&format!("touch button \"{name}")), "{actions:?}");
+    }
+}
+
+#[test]
+fn a_screens_settings_are_toggled_in_one_trip() {
+    let mut checked = [false; 2];
+    let actions = explore(|action| {
+        if let Some(index) = ["Sound", "Sync"].iter().position(|name| *name == touched(action)) {
+            checked[index] ^= true;
+        }
+        let [sound, sync] = checked.map(|is_checked| if is_checked { "checked" } else { "" });
+        ("Main", format!("CheckBox 'Sound' {sound}\nCheckBox 'Sync' {sync}"))
+    });
+    let is_toggle = |action: &String| action.starts_with("touch checkbox") && !action.ends_with("at random");
+    let trips = actions.windows(3).filter(|trip| trip[..2].iter().all(is_toggle) && trip[2].contains("background"));
+    assert!(trips.count() >= 2, "{actions:?}");
+}

@@ -60,8 +60,12 @@ impl Map {
         best.map(|(_, route)| route)
     }
 
-    /// Whether it only mentions deleting, since it has led on to another activity that had not been seen.
-    fn opens_a_page(&self, view: ViewId, control: &Control) -> bool {
+    /// One that has led on to another activity, which had not been seen, only mentions deleting.
+    pub fn may_destroy_data(&self, view: ViewId, control: &Control) -> bool {
+        control.is_destructive && !self.opens_new_activity(view, control)
+    }
+
+    fn opens_new_activity(&self, view: ViewId, control: &Control) -> bool {
         // The controls that every screen has are grouped by activity.
         let activity_of = |view: ViewId| {
             self.views[view].controls.iter().find(|other| other.kind == ControlKind::Back).map(|back| back.group_key)
@@ -77,7 +81,7 @@ impl Map {
         if stats.excluded || control.kind.is_lifecycle_test() || control.changes_language {
             return None;
         }
-        let penalty = if control.is_destructive && !self.opens_a_page(view, control) { DESTRUCTIVE_COST } else { 0 };
+        let penalty = if self.may_destroy_data(view, control) { DESTRUCTIVE_COST } else { 0 };
         let cost = 1 + penalty + stats.destination_changes.min(MAX_UNRELIABLE_COST);
         match stats.leads_to {
             Some(next) => Some((next, cost)),

@@ -12,7 +12,7 @@ use super::walk;
 use crate::action::{Action, TouchStyle};
 use crate::agent::config::AgentConfig;
 use crate::agent::policy::Choice;
-use crate::map::{Control, ControlKind, Map, Place, RouteStep};
+use crate::map::{Control, ControlKind, Map, Place, RouteStep, ViewId};
 use crate::screen::{Role, ScreenId, State};
 use crate::text::stable_hash;
 use crate::vocabulary::Concept;
@@ -62,6 +62,7 @@ pub struct Job {
 /// The screen on which a control was just used.
 struct LastUse {
     control: Control,
+    view: ViewId,
     screen: ScreenId,
     content: u64,
     checked: usize,
@@ -225,7 +226,7 @@ impl Job {
             }
         };
         let mut choice = Choice::new(action, reason);
-        if control.is_destructive || control.changes_language {
+        if map.may_destroy_data(place.view, control) || control.changes_language {
             choice.checkpoints.save = known.checkpoints.protect();
             if let Some(last) = &mut self.last_use {
                 last.is_protected = choice.checkpoints.save.is_some();
@@ -270,6 +271,7 @@ impl LastUse {
     fn of(control: &Control, place: &Place, submitted_valid_form: bool) -> Self {
         Self {
             control: control.clone(),
+            view: place.view,
             screen: place.screen.id,
             content: stable_hash(place.screen.content()),
             checked: count_checked(place),
@@ -289,7 +291,8 @@ fn learn(last: &LastUse, place: &Place, map: &Map, known: &mut Knowledge) {
     let LastUse { control, .. } = last;
     let screen = &place.screen;
     let changed_nothing = screen.toasts.is_empty() && stable_hash(screen.content()) == last.content;
-    if last.is_protected && changed_nothing {
+    let was_harmless = control.is_destructive && !map.may_destroy_data(last.view, control);
+    if last.is_protected && (changed_nothing || was_harmless) {
         known.checkpoints.release();
     }
     if last.submitted_valid_form && changed_nothing {
