@@ -86,20 +86,21 @@ impl StateLossOracle {
             return None;
         }
         if before.overlay.as_deref() == Some("dialog") && after.overlay.as_deref() != Some("dialog") {
-            return lost_dialog(before);
+            // On another activity it is the page that is lost, which its own finding says once for all of its dialogs.
+            return lost_dialog(before).filter(|_| before.activity == after.activity);
         }
         if before.id != after.id && !shares_most_controls(before, after) {
             return self.lost_page(before, after);
         }
-        let form =
-            before.widgets.iter().find(|widget| widget.field.is_some()).map(|field| key_of(&field.locator, before));
+        // The later screen is the same however far the earlier one was scrolled.
+        let first_field = after.widgets.iter().find(|widget| widget.field.is_some());
+        let key = first_field.map_or_else(|| after.id.to_string(), |field| key_of(&field.locator, after));
         let used = before.widgets.iter().filter(|widget| self.used.contains(&key_of(&widget.locator, before)));
         let losses = used.filter_map(|old| {
             let new = counterpart(old, before, after)?;
             let what = lost_in(old, new)?;
-            let key = form.clone().unwrap_or_else(|| before.id.to_string());
             let detail = format!("It was {}, and came back as {}.", state_of(old), state_of(new));
-            Some(Loss { rule: "control", key, what, detail, widget: Some(new) })
+            Some(Loss { rule: "control", key: key.clone(), what, detail, widget: Some(new) })
         });
         losses.min_by_key(|loss| loss.widget.is_some_and(|widget| widget.field.is_none()))
     }

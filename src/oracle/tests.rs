@@ -63,6 +63,26 @@ fn a_return_to_an_earlier_page_is_a_loss_and_a_splash_screen_that_moves_on_is_no
 }
 
 #[test]
+fn a_lost_state_has_one_id_whatever_else_the_screen_showed() {
+    let unchecked = "CheckBox 'Milk'\nButton 'Save' #save";
+    let id_after = |checked: &str| {
+        let mut oracle = StateLossOracle::default();
+        let step = |before, action, after| Step {
+            before: Some(screen(before)),
+            action: Some(action),
+            after: Some(screen(after)),
+            ..Step::default()
+        };
+        oracle.check(&step(unchecked, touching(unchecked), checked));
+        oracle.check(&step(checked, Action::Kill, unchecked)).remove(0).id
+    };
+    assert_eq!(
+        id_after("CheckBox 'Milk' checked\nButton 'Save' #save"),
+        id_after("CheckBox 'Milk' checked\nButton 'Save' #save\nButton 'Top' #top")
+    );
+}
+
+#[test]
 fn a_search_that_closes_is_not_a_lost_page() {
     let (list, searching) = ("Button 'Find' #find", "EditText #search_src_text\nButton 'Clear' #clear");
     assert!(losses(list, &[(touching(list), searching), (Action::Kill, list)]).is_empty());

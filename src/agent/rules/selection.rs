@@ -4,7 +4,8 @@ use crate::action::Action;
 use crate::screen::{Ability, Direction, Screen, Widget};
 
 const MAX_SCROLLS: u32 = 20;
-const ROWS: usize = 4;
+/// About a screenful. A few positions often come out of a hash set in order, which hides a fault that more show.
+const ROWS: usize = 10;
 
 #[derive(Default)]
 pub struct Selection {
