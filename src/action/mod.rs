@@ -230,6 +230,12 @@ impl Action {
         screen.in_thousandths(screen.locate(self.target()?.0)?.bounds)
     }
 
+    /// The target's place among the widgets of its role and id.
+    pub fn place_on(&self, screen: &Screen) -> Option<usize> {
+        let (target, _) = self.target()?;
+        screen.widgets_like(target).position(|widget| widget.locator == *target)
+    }
+
     /// See `Screen::label_index`. None if it is the target's own `nth`.
     pub fn label_index_on(&self, screen: &Screen) -> Option<usize> {
         let (target, _) = self.target()?;

@@ -25,6 +25,9 @@ pub struct RecordedStep {
     /// How many other things with its target's label came before the target, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label_index: Option<usize>,
+    /// In a replay, its target's place among the widgets of that role and id, which no language changes.
+    #[serde(skip)]
+    pub place: Option<usize>,
     /// Of the screen before it, relative to the run's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<String>,
@@ -77,7 +80,7 @@ struct Span<'a> {
 
 impl RecordedStep {
     pub fn new(action: Action) -> Self {
-        Self { action, is_setup: false, area: None, label_index: None, screenshot: None }
+        Self { action, is_setup: false, area: None, label_index: None, place: None, screenshot: None }
     }
 }
 

@@ -126,7 +126,8 @@ impl RunState {
             }
             Event::Action { action, reason, is_setup, screen, view, area, label_index } => {
                 let screenshot = self.screens.get(&screen).and_then(|record| record.screenshot.clone());
-                self.add_action(RecordedStep { action, is_setup, area, label_index, screenshot }, reason, screen, view);
+                let step = RecordedStep { action, is_setup, area, label_index, place: None, screenshot };
+                self.add_action(step, reason, screen, view);
             }
             Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule),
             Event::Refused { .. } => {

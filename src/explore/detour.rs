@@ -7,6 +7,7 @@ use crate::action::{Action, Key};
 use crate::agent::Feedback;
 use crate::configuration::Configuration;
 use crate::map::Effect;
+use crate::oracle::LEAST_FIELDS_OF_DRAFT;
 use crate::screen::{Screen, State, Widget};
 
 const FIELDS_FILLED: usize = 3;
@@ -81,6 +82,14 @@ impl Explorer<'_> {
         if screen.content().eq(filled.content()) {
             screen = self.step(Action::Kill, REASON)?;
         }
+        if has_draft(&screen)
+            && let Some((parent, opener)) = self.schedule.opener_of(start)
+        {
+            screen = self.step(Action::Key(Key::Back), REASON)?;
+            if screen.id == parent {
+                screen = self.step(opener, REASON)?;
+            }
+        }
         for field in fields {
             if screen.locate(&field.locator).is_some_and(|field| !is_empty_field(field)) {
                 screen = self.step(
@@ -144,6 +153,12 @@ impl Explorer<'_> {
     fn set_back(&mut self) -> Result<Screen, Cut> {
         self.step(Action::Configure { to: Configuration::default() }, "Setting the device back.")
     }
+}
+
+fn has_draft(screen: &Screen) -> bool {
+    let filled = screen.widgets.iter().filter(|widget| widget.field.is_some() && !is_empty_field(widget));
+    let has_password = screen.widgets.iter().any(|widget| widget.is(State::Password));
+    screen.overlay.is_none() && !has_password && filled.count() >= LEAST_FIELDS_OF_DRAFT
 }
 
 fn is_empty_field(widget: &Widget) -> bool {

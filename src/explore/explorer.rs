@@ -156,6 +156,7 @@ impl Explorer<'_> {
         self.session.listener.last_gap = None;
         let step = self.session.perform(action, Origin::Explorer)?;
         self.follows_intent = step.follows_intent;
+        self.schedule.record_opening(&step);
         self.record_problems()?;
         Ok(step)
     }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Settings;
-use crate::action::Script;
+use crate::action::{Action, Script};
 use crate::agent::Strategy;
 use crate::configuration::{Configuration, FontScale, Locale, Permissions, ScreenSize};
 use crate::screen::{Ability, Screen, ScreenId, Widget};
+use crate::session::Step;
 use crate::vocabulary::Concept;
 
 /// In percent of the run's actions. A screen's first detour may go beyond the share of the later ones.
@@ -29,7 +30,7 @@ const OLDEST_SDK_THAT_ASKS: u32 = 23;
 pub enum Detour {
     /// The user's check of this index.
     Check(usize),
-    /// Fills the screen's fields, rotates it and kills its process, for the state-loss oracle.
+    /// Fills the screen's fields, rotates it, kills its process and leaves it, for the state-loss oracle.
     TestState,
     /// Shows the screen under these settings, and sets them back.
     Look(Configuration),
@@ -45,6 +46,8 @@ pub struct Schedule<'a> {
     done: BTreeSet<(ScreenId, usize)>,
     /// The controls that walks have touched, each under a kind of setting.
     touched: BTreeSet<String>,
+    /// By the screen that it led to, the last touch that did, and the screen that it was on.
+    openers: BTreeMap<ScreenId, (ScreenId, Action)>,
     /// By check: how often it has been played, and the action from which it is due again.
     checks: BTreeMap<usize, (u64, u64)>,
     spent: u64,
@@ -68,6 +71,7 @@ impl<'a> Schedule<'a> {
             detours,
             done: BTreeSet::new(),
             touched: BTreeSet::new(),
+            openers: BTreeMap::new(),
             checks: BTreeMap::new(),
             spent: 0,
             spent_on_request: 0,
@@ -112,6 +116,16 @@ impl<'a> Schedule<'a> {
             *due_from = (*due_from).max(actions + *plays * CHECK_BACKOFF);
         }
         self.done.extend(self.detours.iter().position(|known| known == detour).map(|index| (screen.id, index)));
+    }
+
+    pub fn record_opening(&mut self, step: &Step) {
+        if let Some((before, action, after)) = step.opening() {
+            self.openers.insert(after.id, (before.id, action.clone()));
+        }
+    }
+
+    pub fn opener_of(&self, screen: &Screen) -> Option<(ScreenId, Action)> {
+        self.openers.get(&screen.id).cloned()
     }
 
     /// A check that has failed is not played again.

@@ -18,6 +18,7 @@ use std::io;
 
 use self::crash::CrashOracle;
 use self::screen::ScreenOracle;
+pub use self::state_loss::LEAST_FIELDS_OF_DRAFT;
 use self::state_loss::StateLossOracle;
 use crate::crash::{Crash, Gap, LogEntry};
 use crate::device::Capabilities;

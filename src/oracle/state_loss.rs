@@ -1,14 +1,17 @@
-//! What the user had on the screen, and no longer has after a rotation, a configuration change or a stay in the background.
+//! What the user had on the screen, and no longer has after a rotation, a change of settings or a stay elsewhere.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Finding, Oracle, Problem, ProblemKind};
-use crate::action::Action;
+use crate::action::{Action, Key};
 use crate::map::Effect;
 use crate::screen::{Locator, Role, Screen, ScreenId, State, Widget};
 use crate::session::Step;
 use crate::text::{one_line, simple_name};
 use crate::vocabulary::Concept;
+
+/// A single field is more often a search than work to keep.
+pub const LEAST_FIELDS_OF_DRAFT: usize = 2;
 
 #[derive(Default)]
 pub struct StateLossOracle {
@@ -18,6 +21,8 @@ pub struct StateLossOracle {
     screens: Vec<ScreenId>,
     /// If the last action was a change that the next may undo, the screen before it.
     last_change: Option<(Screen, Action)>,
+    /// By the screen that it led to, the last touch that did, and what the screen before showed.
+    openings: BTreeMap<ScreenId, (Action, Vec<String>)>,
 }
 
 struct Loss<'a> {
@@ -31,6 +36,9 @@ struct Loss<'a> {
 impl Oracle for StateLossOracle {
     fn check(&mut self, step: &Step) -> Vec<Finding> {
         let problem = self.problem_in(step);
+        if let Some((before, action, after)) = step.opening() {
+            self.openings.insert(after.id, (action.clone(), before.content().collect()));
+        }
         if let Some(screen) = step.after.as_ref().filter(|screen| !self.screens.contains(&screen.id)) {
             self.screens.push(screen.id);
         }
@@ -59,7 +67,12 @@ impl StateLossOracle {
             {
                 (first, format!("a switch to {changed}"))
             }
-            (Action::Rotate | Action::Configure { .. }, _) => {
+            (Action::Touch { .. }, Some((form, Action::Key(Key::Back))))
+                if self.reopens_draft(form, before, action, after) =>
+            {
+                (form, "Back, with no warning".to_owned())
+            }
+            (Action::Rotate | Action::Configure { .. } | Action::Key(Key::Back), _) => {
                 self.last_change = Some((before.clone(), action.clone()));
                 return None;
             }
@@ -69,12 +82,27 @@ impl StateLossOracle {
             _ => return None,
         };
         let loss = self.loss(before, after)?;
+        let rule = if matches!(action, Action::Touch { .. }) { "draft" } else { loss.rule };
         Some(Problem {
             title: format!("{} is lost after {cause}", loss.what),
             detail: loss.detail,
             area: loss.widget.and_then(|widget| after.in_thousandths(widget.bounds)),
-            ..Problem::new(ProblemKind::StateLoss, loss.rule, &loss.key, before)
+            ..Problem::new(ProblemKind::StateLoss, rule, &loss.key, before)
         })
+    }
+
+    /// Whether a form that Back left filled is opened again just as before. Had the app saved it, `parent` would differ.
+    fn reopens_draft(&self, form: &Screen, parent: &Screen, action: &Action, after: &Screen) -> bool {
+        let is_lost = |old: &&Widget| {
+            let was_typed = old.field.is_some() && self.used.contains(&key_of(&old.locator, form));
+            was_typed && counterpart(old, form, after).is_some_and(|new| lost_in(old, new).is_some())
+        };
+        let is_as_before =
+            |(opener, content): &(Action, Vec<String>)| opener == action && parent.content().eq(content.clone());
+        form.overlay.is_none()
+            && !form.widgets.iter().any(|widget| widget.is(State::Password))
+            && self.openings.get(&after.id).is_some_and(is_as_before)
+            && form.widgets.iter().filter(is_lost).count() >= LEAST_FIELDS_OF_DRAFT
     }
 
     fn loss<'a>(&self, before: &Screen, after: &'a Screen) -> Option<Loss<'a>> {

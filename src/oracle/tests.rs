@@ -1,5 +1,5 @@
 use super::*;
-use crate::action::Action;
+use crate::action::{Action, Key};
 use crate::screen::build::screen;
 
 /// What the state-loss oracle says of these actions, each with the sketch of the screen after it.
@@ -80,6 +80,26 @@ fn a_lost_state_has_one_id_whatever_else_the_screen_showed() {
         id_after("CheckBox 'Milk' checked\nButton 'Save' #save"),
         id_after("CheckBox 'Milk' checked\nButton 'Save' #save\nButton 'Top' #top")
     );
+}
+
+#[test]
+fn a_filled_form_that_back_drops_is_lost_unless_the_app_saves_it_or_asks() {
+    let (list, empty) = ("Button 'New' #new", "EditText #title\nEditText #body");
+    let (half, full) = ("EditText 'Tea' #title\nEditText #body", "EditText 'Tea' #title\nEditText 'Tea' #body");
+    let after_back = |typed: &str, shown: &str| {
+        let steps = [
+            (touching(list), empty),
+            (typing(empty), half),
+            (typing("EditText #body"), typed),
+            (Action::Key(Key::Back), shown),
+            (touching(shown), empty),
+        ];
+        losses(list, &steps)
+    };
+    assert_eq!(after_back(full, list), ["Typed text is lost after Back, with no warning"]);
+    assert!(after_back(half, list).is_empty());
+    assert!(after_back(full, "Button 'New' #new\nTextView 'Tea'").is_empty());
+    assert!(after_back(full, "Button 'Discard' #discard").is_empty());
 }
 
 #[test]

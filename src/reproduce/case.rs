@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::REPLAYS;
 use super::replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome};
 use super::sign_ins::{count_sign_ins, forms, is_sign_in};
+use crate::action::Action;
 use crate::events::{CrashRecord, FindingRecord, ProblemKind, RecordedStep, RunState, Status};
+use crate::screen::Locator;
 use crate::session::AppData;
 
 /// Steps that are kept or dropped together.
@@ -134,4 +136,25 @@ pub fn group_steps(steps: &[RecordedStep]) -> Vec<StepGroup> {
         }
     }
     groups
+}
+
+/// The steps without their switches of language, if they have any. A control that was named in another language is
+/// given by its place instead.
+pub fn without_locale(groups: &[StepGroup]) -> Option<Vec<StepGroup>> {
+    let mut steps = Vec::new();
+    let mut is_translated = false;
+    for step in groups.iter().flatten() {
+        match (&step.action, step.action.target().zip(step.place)) {
+            (Action::Configure { to }, _) => {
+                is_translated = to.locale.is_some();
+                steps.extend((!is_translated).then(|| step.clone()));
+            }
+            (action, Some(((target, _), nth))) if is_translated => {
+                let action = action.aimed_at(Locator { name: String::new(), nth, ..target.clone() });
+                steps.push(RecordedStep { action, ..step.clone() });
+            }
+            _ => steps.push(step.clone()),
+        }
+    }
+    (steps.len() < groups.iter().flatten().count()).then(|| group_steps(&steps))
 }

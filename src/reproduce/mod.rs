@@ -17,7 +17,7 @@ pub use replay::{Replay, ReplayOptions, ReplayOutcome, replay};
 
 use std::time::{Duration, Instant};
 
-use self::case::{Case, StepGroup, group_steps};
+use self::case::{Case, StepGroup, group_steps, without_locale};
 use self::replay::StepPictures;
 use self::shorten::{Trial, shorten};
 use self::sign_ins::{SignInBudget, count_sign_ins};
@@ -168,7 +168,12 @@ impl<'a> Reproducer<'a> {
         groups: Vec<StepGroup>,
     ) -> Result<(Vec<StepGroup>, bool), SessionError> {
         let reserved = attempt.reserved_sign_ins;
-        let (groups, is_shortest) = shorten(groups, |rest| self.trial(attempt, rest, reserved))?;
+        let (mut groups, mut is_shortest) = shorten(groups, |rest| self.trial(attempt, rest, reserved))?;
+        if let Some(untranslated) = without_locale(&groups)
+            && let Trial::Found(taken) = self.trial(attempt, &untranslated, reserved)?
+        {
+            (groups, is_shortest) = shorten(taken, |rest| self.trial(attempt, rest, reserved))?;
+        }
         let [earlier @ .., _] = &groups[..] else { return Ok((groups, is_shortest)) };
         if earlier.is_empty() || attempt.case.kind.is_some() || !self.device.capabilities().has_virtual_clock {
             return Ok((groups, is_shortest));

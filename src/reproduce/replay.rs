@@ -218,7 +218,8 @@ impl Player<'_> {
     fn take(&mut self, index: usize, step: &ScriptStep, origin: Origin) -> Result<bool, SessionError> {
         let ready = self.session.wait_until(self.timeout_for(origin), origin, |screen| step.on(screen).is_some())?;
         let Some(screen) = ready else { return Ok(false) };
-        let substitute = || self.options.seeks.and_then(|_| step.on_similar_row(&screen));
+        let substitute =
+            || self.options.seeks.and_then(|_| step.on_similar_row(&screen).or_else(|| step.on_same_place(&screen)));
         let Some(action) = step.on(&screen).or_else(substitute) else { return Ok(false) };
         let picture =
             if self.options.takes_pictures || (self.options.takes_last_picture && self.options.script.is_some()) {
@@ -231,6 +232,7 @@ impl Player<'_> {
         }
         let area = action.area_on(&screen);
         let label_index = action.label_index_on(&screen);
+        let place = action.place_on(&screen);
         if let Effect::Refused(why) = self.session.perform(action.clone(), origin)?.effect {
             if self.options.script.is_some() {
                 self.session.listener.notices.push(format!("Step {} was refused: {why}", index + 1));
@@ -242,6 +244,7 @@ impl Player<'_> {
             is_setup: origin == Origin::Setup,
             area,
             label_index,
+            place,
             screenshot: None,
         });
         self.pictures.push(

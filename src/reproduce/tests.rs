@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::*;
 use crate::action::DenyRules;
+use crate::configuration::Configuration;
 use crate::device::DeviceKind;
 use crate::persona::{Persona, Secrets};
 use crate::session::{Origin, Session};
@@ -60,7 +61,29 @@ fn device_with(bank: Arc<Mutex<Bank>>) -> ScriptedDevice {
 /// Signs in if need be, meets this many bugs, and reproduces them.
 fn reproduce_bugs(bank: &mut Bank, bugs: usize) -> Vec<(Status, Reproduction)> {
     let shared = Arc::new(Mutex::new(bank.clone()));
-    let device = &mut device_with(Arc::clone(&shared));
+    let results = reproduce_after(&mut device_with(Arc::clone(&shared)), |session| {
+        let has_login = session.launch(false, Origin::Explorer).unwrap().widgets[0].field.is_some();
+        for index in (0..if has_login { 2 } else { 0 }).chain(0..bugs) {
+            use_widget(session, index);
+        }
+    });
+    *bank = shared.lock().unwrap().clone();
+    results
+}
+
+fn use_widget(session: &mut Session<StepRecorder>, index: usize) {
+    let widget = session.recover(Origin::Explorer).unwrap().widgets.remove(index);
+    let action = match widget.field {
+        Some(_) => Action::SetText { target: widget.locator, text: "${password}".to_owned() },
+        None => Action::Touch { target: widget.locator },
+    };
+    session.perform(action, Origin::Explorer).unwrap();
+}
+
+fn reproduce_after(
+    device: &mut ScriptedDevice,
+    explore: impl FnOnce(&mut Session<StepRecorder>),
+) -> Vec<(Status, Reproduction)> {
     let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
     let config = SessionConfig {
         package: PACKAGE,
@@ -73,18 +96,8 @@ fn reproduce_bugs(bank: &mut Bank, bugs: usize) -> Vec<(Status, Reproduction)> {
     let (_folder, recorder) = testing::recorder();
     recorder.emit(Event::DeviceReady { info: device.info(), name: None }).unwrap();
     let listener = StepRecorder::new(recorder.for_device(0), crate::oracle::Oracles::new(device.capabilities(), false));
-    let mut session = Session::new(device, config, listener);
-    let has_login = session.launch(false, Origin::Explorer).unwrap().widgets[0].field.is_some();
-    for index in (0..if has_login { 2 } else { 0 }).chain(0..bugs) {
-        let widget = session.recover(Origin::Explorer).unwrap().widgets.remove(index);
-        let action = match widget.field {
-            Some(_) => Action::SetText { target: widget.locator, text: "${password}".to_owned() },
-            None => Action::Touch { target: widget.locator },
-        };
-        session.perform(action, Origin::Explorer).unwrap();
-    }
+    explore(&mut Session::new(device, config, listener));
     Reproducer::new(device, &recorder, config, Instant::now() + Duration::from_secs(600)).reproduce_all().unwrap();
-    *bank = shared.lock().unwrap().clone();
     let state = recorder.state();
     state.crashes.iter().map(|record| (state.status(record).0, record.reproduction.clone().unwrap())).collect()
 }
@@ -123,4 +136,29 @@ fn a_crash_that_never_replays_fails_a_run_only_on_a_phone() {
     let (status, reproduction) =
         reproduce_bugs(&mut Bank { crashes: vec![true, true, false, true, false], ..Bank::default() }, 1).remove(0);
     assert_eq!((status, reproduction.reproduced, reproduction.replays), (Status::New, 1, 3));
+}
+
+#[test]
+fn a_switch_of_language_stays_only_if_the_crash_needs_it() {
+    let steps_to_crash = |crashing: &'static [&str]| {
+        let draw = |app: &AppState| match app.configuration.locale {
+            Some(_) => "Button 'Öffnen'\nButton 'Senden'".to_owned(),
+            None => "Button 'Open'\nButton 'Send'".to_owned(),
+        };
+        let app = ScriptedApp::new(&[], draw, move |app, input| {
+            if matches!(input, Input::Touch(button) if crashing.contains(&button)) {
+                app.crash("Error", "send");
+            }
+        });
+        let device = &mut ScriptedDevice::new(ScriptedTarget { kind: DeviceKind::Jvm, ..app.into() });
+        let mut results = reproduce_after(device, |session| {
+            session.launch(false, Origin::Explorer).unwrap();
+            let to = Configuration { locale: "de-DE".parse().ok(), ..Configuration::default() };
+            session.perform(Action::Configure { to }, Origin::Explorer).unwrap();
+            use_widget(session, 1);
+        });
+        Vec::from_iter(results.remove(0).1.steps.iter().map(|step| step.action.to_string()))
+    };
+    assert_eq!(steps_to_crash(&["Send", "Senden"]), ["touch button \"Send\""]);
+    assert_eq!(steps_to_crash(&["Senden"]), ["switch to locale de-DE", "touch button \"Senden\""]);
 }

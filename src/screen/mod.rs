@@ -166,6 +166,12 @@ impl Screen {
         }
     }
 
+    /// Those of this role and id, whatever their names.
+    pub fn widgets_like<'a>(&'a self, wanted: &'a Locator) -> impl Iterator<Item = &'a Widget> {
+        let is_alike = |found: &Locator| found.role == wanted.role && found.resource_id == wanted.resource_id;
+        self.widgets.iter().filter(move |widget| is_alike(&widget.locator))
+    }
+
     /// How many other things with the widget's label come before it, from the top. Tools that match text count these.
     pub fn label_index(&self, widget: &Widget) -> usize {
         let label = widget.locator.name.split(", ").next().unwrap_or_default();

@@ -95,6 +95,13 @@ impl Default for Step {
 }
 
 impl Step {
+    /// If it was a touch that led from one page to another: the first page, the touch and the second.
+    pub fn opening(&self) -> Option<(&Screen, &Action, &Screen)> {
+        let (before, after) = self.before.as_ref().zip(self.after.as_ref())?;
+        let touch = self.action.as_ref().filter(|action| matches!(action, Action::Touch { .. }))?;
+        (before.id != after.id && before.overlay.is_none()).then_some((before, touch, after))
+    }
+
     pub fn was_refused(&self) -> bool {
         matches!(self.effect, Effect::Refused(_))
     }

@@ -17,6 +17,13 @@ impl ScriptStep {
         (shared(closest) >= own.len().div_ceil(2).max(2)).then(|| self.action.aimed_at(closest.locator.clone()))
     }
 
+    /// For a target with no name, the action on the widget that its `nth` counts to among those of its role and id.
+    pub fn on_same_place(&self, screen: &Screen) -> Option<Action> {
+        let (wanted, ability) = self.action.target().filter(|(wanted, _)| wanted.name.is_empty())?;
+        let found = screen.widgets_like(wanted).nth(wanted.nth).filter(|widget| widget.can(ability))?;
+        Some(self.action.aimed_at(found.locator.clone()))
+    }
+
     /// Each way of matching is tried only if no control at all matches in a stricter way.
     pub(super) fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
         let has_role = |found: &Locator| self.any_role || found.role == wanted.role;
