@@ -98,6 +98,17 @@ fn the_app_gets_each_setting_and_is_refused_what_a_phone_refuses() {
 }
 
 #[test]
+fn a_touch_does_its_work_though_it_is_interrupted() {
+    let folder = tempfile::tempdir().unwrap();
+    for style in ["touch_and_leave", "touch_and_rotate", "touch_and_cancel", "double_touch"] {
+        let steps = format!("steps: [configure: {{permissions: ask}}, expect: denied, {style}: Ask, expect: granted]");
+        std::fs::write(folder.path().join(format!("{style}.yaml")), steps).unwrap();
+    }
+    let (code, said) = replay(folder.path(), &format!("--apk {FLAWS} --launcher .Device"));
+    assert_eq!((code, said.matches("no crash").count()), (Some(0), 4), "{said}");
+}
+
+#[test]
 fn a_phones_settings_are_changed_for_the_run_and_put_back() {
     let (rack, phone) = Rack::with_phone(35);
     let before = phone.state().settings.clone();

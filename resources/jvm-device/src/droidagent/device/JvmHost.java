@@ -132,6 +132,7 @@ final class JvmHost implements Host {
   @Override
   public void inject(InputEvent event) {
     if (event instanceof KeyEvent key && key.getKeyCode() == KeyEvent.KEYCODE_HOME) {
+      deliverInput();
       system.activities().goHome();
     } else {
       undelivered.add(event);
