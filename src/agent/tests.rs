@@ -354,6 +354,7 @@ fn a_screens_settings_are_toggled_in_one_trip() {
         ("Main", format!("CheckBox 'Sound' {sound}\nCheckBox 'Sync' {sync}"))
     });
     let is_toggle = |action: &String| action.starts_with("touch checkbox") && !action.ends_with("at random");
-    let trips = actions.windows(3).filter(|trip| trip[..2].iter().all(is_toggle) && trip[2].contains("background"));
+    let trips =
+        actions.windows(3).filter(|trip| trip[..2].iter().all(is_toggle) && trip[2] == "leave the app and come back");
     assert!(trips.count() >= 2, "{actions:?}");
 }

@@ -10,11 +10,14 @@ fn opened_settings(run: &Run) -> bool {
 
 #[test]
 fn no_strategy_opens_what_is_denied_and_each_does_otherwise() {
-    let server = Server::start(obeys_schema);
     for strategy in ["rules", "random", "hybrid", "model"] {
-        let options = format!("--strategy {strategy} --max-tokens 9000000");
-        assert!(opened_settings(&server.run(&format!("{options} --max-actions 100"))), "{strategy}");
-        let run = server.run(&format!("{options} --max-actions 150 --deny Settings --deny id:nowhere"));
+        // A server draws each reply by its number, so each run has its own.
+        let run_with = |deny: &str| {
+            let options = format!("--strategy {strategy} --max-tokens 9000000 --max-actions 150 {deny}");
+            Server::start(obeys_schema).run(&options)
+        };
+        assert!(opened_settings(&run_with("")), "{strategy}");
+        let run = run_with("--deny Settings --deny id:nowhere");
         assert!(!opened_settings(&run), "{strategy}");
         assert_eq!(run.summary()["deny"]["never_matched"], json!(["id:nowhere"]));
         assert!(run.stdout.contains("never matched: id:nowhere"));

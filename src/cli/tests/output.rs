@@ -37,7 +37,8 @@ fn the_closing_summary_of_each_kind_of_run() {
     let filters =
         vec![(r"\d+ actions? in [\d min]+ s", "N actions in T s"), (r"network \d+ times?", "network N times")];
     for (name, app) in cases {
-        let run = Run::of(app, "--repro-time 5m");
+        // The editor drops a draft, which is a finding.
+        let run = Run::of(app, if name == "clean" { "--crashes-only" } else { "--repro-time 5m" });
         let error = run.stderr.lines().find(|line| line.starts_with("error:")).unwrap_or_default();
         let shown = format!("{}{error}\n[exit {}]", run.stdout, run.code.unwrap()).replace(&run.folder(), "RUN/");
         insta::with_settings!({filters => filters.clone(), omit_expression => true}, {
