@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::apk::{ActivityLabel, Intent};
+use crate::apk::{ActivityLabel, ChangeIds, Intent};
 use crate::persona::Persona;
 
 const MAX_SHARDS: u64 = 1000;
@@ -15,7 +15,7 @@ pub struct AgentConfig {
     pub intents: Vec<Intent>,
     pub activity_labels: Vec<ActivityLabel>,
     /// What has changed since the base build, if the run is to aim at that.
-    pub changed_labels: Vec<ActivityLabel>,
+    pub changed_labels: Vec<(ActivityLabel, ChangeIds)>,
     pub shard: Shard,
     pub has_checkpoints: bool,
     /// The explorer rotates each screen and kills its process between the agent's tasks.

@@ -2,6 +2,7 @@
 //!
 //! The agent is given screens and returns actions and notes. It touches no device and no file.
 
+mod aim;
 mod config;
 mod fields;
 mod loading;
@@ -22,6 +23,7 @@ pub use model::PromptContext;
 pub use policy::{Author, Checkpoints, Choice, Feedback, Note, Outcome, Reflection};
 pub use strategy::{Policies, Strategy};
 
+use self::aim::Aim;
 use self::loading::LoadingWaiter;
 use self::loops::LoopGuard;
 use self::policy::{ActionResult, AgentContext, Move, Purpose, Situation, TakeScreenshot, Task};
@@ -55,8 +57,7 @@ pub struct Agent {
     pub should_pause: bool,
     /// Little of the run's time or actions is left.
     pub is_near_limit: bool,
-    /// Changed methods are still to be run, and code near them keeps turning up.
-    pub is_aiming: bool,
+    pub aim: Aim,
     /// No other device is running, so no more will be added to the map.
     pub is_alone: bool,
 }
@@ -67,7 +68,6 @@ struct Pending {
     reason: String,
     effect: Effect,
     ran_new_code: bool,
-    is_near_change: bool,
     gap: Option<String>,
     toasts: Vec<String>,
 }
@@ -89,13 +89,7 @@ impl Agent {
                 map.add_remembered(transition);
             }
         }
-        let context = AgentContext {
-            memory,
-            notes: Vec::new(),
-            warnings: Vec::new(),
-            recent: Default::default(),
-            near_change: Default::default(),
-        };
+        let context = AgentContext { memory, notes: Vec::new(), warnings: Vec::new(), recent: Default::default() };
         Self {
             policies,
             map,
@@ -108,7 +102,7 @@ impl Agent {
             context,
             should_pause: false,
             is_near_limit: false,
-            is_aiming: false,
+            aim: Aim::default(),
             is_alone: true,
         }
     }
@@ -131,7 +125,6 @@ impl Agent {
                 pending.effect = feedback.effect;
             }
             pending.ran_new_code |= feedback.ran_new_code;
-            pending.is_near_change |= feedback.is_near_change;
             pending.gap = pending.gap.take().or(feedback.gap);
         }
         if let Some(place) = self.idle_at.take() {
@@ -147,6 +140,7 @@ impl Agent {
         let before = self.pending.take();
         let arrival = before.as_ref().filter(|before| !before.was_followed_by_launch());
         let place = self.map.visit(screen, arrival.map(|before| (&before.place, &before.action)));
+        self.aim.note_arrival(arrival.map(|before| &before.place), &place);
         let observed = before.map_or(Ok(()), |before| self.observe(before, &place));
         self.decide_or_recover(place, observed, take_screenshot)
     }
@@ -216,12 +210,7 @@ impl Agent {
     }
 
     fn observe(&mut self, before: Pending, place: &Place) -> Result<(), ModelError> {
-        let Pending { place: from, action, reason, effect, ran_new_code, is_near_change, gap, toasts } = before;
-        if is_near_change {
-            self.context
-                .near_change
-                .extend(from.controls.iter().chain(&place.controls).map(|control| control.activity_key));
-        }
+        let Pending { place: from, action, reason, effect, ran_new_code, gap, toasts } = before;
         if let Some(transition) = self.map.record(&from, &action, &effect, ran_new_code, place) {
             self.context.memory.remember(Content::Exit(transition));
         }
@@ -279,7 +268,7 @@ impl Agent {
                 map: &self.map,
                 take_screenshot,
                 is_near_limit: self.is_near_limit,
-                is_aiming: self.is_aiming,
+                aim: &self.aim,
                 is_alone: self.is_alone,
             };
             if let Some((by, plan)) = self.policies.plan(&situation, &mut self.context)? {
@@ -315,7 +304,7 @@ impl Agent {
             map: &self.map,
             take_screenshot,
             is_near_limit: self.is_near_limit,
-            is_aiming: self.is_aiming,
+            aim: &self.aim,
             is_alone: self.is_alone,
         };
         let policy = self.policies.of(task.by);
@@ -339,7 +328,6 @@ impl Pending {
             reason: reason.to_owned(),
             effect: Effect::Done,
             ran_new_code: false,
-            is_near_change: false,
             gap: None,
             toasts: Vec::new(),
         }

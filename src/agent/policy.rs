@@ -1,9 +1,10 @@
 //! The interface between the agent's loop and whatever chooses its actions.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::aim::Aim;
 use crate::action::Action;
 use crate::map::{Effect, Map, Place};
 use crate::memory::Memory;
@@ -36,8 +37,7 @@ pub struct Situation<'a> {
     pub take_screenshot: TakeScreenshot<'a>,
     /// Little of the run's time or actions is left.
     pub is_near_limit: bool,
-    /// Changed methods are still to be run, and code near them keeps turning up.
-    pub is_aiming: bool,
+    pub aim: &'a Aim,
     /// No other device is running, so no more will be added to the map.
     pub is_alone: bool,
 }
@@ -53,8 +53,6 @@ pub struct AgentContext {
     pub warnings: Vec<String>,
     /// The last few actions with what came of them, oldest first.
     pub recent: VecDeque<String>,
-    /// The controls, by `activity_key`, of the screens where code near a change has run.
-    pub near_change: BTreeSet<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -97,15 +95,13 @@ pub struct Checkpoints {
 pub struct Feedback {
     pub effect: Effect,
     pub ran_new_code: bool,
-    /// Some of that code is, or calls, what has changed since the base build.
-    pub is_near_change: bool,
     /// What the device lacked during the action.
     pub gap: Option<String>,
 }
 
 impl From<Effect> for Feedback {
     fn from(effect: Effect) -> Self {
-        Self { effect, ran_new_code: false, is_near_change: false, gap: None }
+        Self { effect, ran_new_code: false, gap: None }
     }
 }
 

@@ -335,11 +335,24 @@ fn a_row_that_mentions_deleting_but_opens_a_page_stops_costing_a_restore() {
 
 #[test]
 fn a_control_that_names_the_change_by_its_title_or_its_id_is_used_first() {
-    let changed_labels = vec![crate::apk::ActivityLabel { activity: "app.BackUpActivity".into(), label: None }];
+    let changed_labels =
+        vec![(crate::apk::ActivityLabel { activity: "app.BackUpActivity".into(), label: None }, [0].into())];
     for (line, name) in [("'Backup, to a file of your choice on this phone'", "Backup"), ("'Go' #back_up", "Go")] {
         let config = AgentConfig { changed_labels: changed_labels.clone(), ..config() };
         let actions = explore_on(config, |_| ("Main", format!("Button 'Help'\nButton {line}\nButton 'About'")));
         assert!(actions[0].starts_with(&format!("touch button \"{name}")), "{actions:?}");
+    }
+}
+
+#[test]
+fn a_change_that_has_run_gives_way_to_one_that_has_not() {
+    let label = |name: &str, id| (crate::apk::ActivityLabel { activity: name.into(), label: None }, [id].into());
+    for (missed, name) in [(0, "Backup"), (1, "Export")] {
+        let mut agent = agent(AgentConfig { changed_labels: vec![label("Backup", 0), label("Export", 1)], ..config() });
+        agent.aim.missed = [missed].into();
+        let page = ("Main", "Button 'Help'\nButton 'Backup'\nButton 'Export'".to_owned());
+        let decision = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap();
+        assert!(matches!(decision, Decision::Do(choice) if touched(Some(&choice.action)) == name));
     }
 }
 

@@ -15,14 +15,19 @@ const MAX_ENTRY_BYTES: u64 = 64 << 20;
 /// The XML parser recurses once for each level of nesting, which the file decides.
 const PARSER_STACK: usize = 256 << 20;
 
+/// Indexes into `Changes::methods`.
+pub type ChangeIds = BTreeSet<usize>;
+
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     pub methods: Vec<ChangedMethod>,
     /// The methods that call changed ones or use a changed resource, named as the device names them.
-    pub near: BTreeSet<String>,
+    pub callers: BTreeMap<String, ChangeIds>,
+    /// By outer class.
+    pub classes: BTreeMap<String, ChangeIds>,
     pub resources: Vec<Resource>,
     /// The ids and strings that changed methods and their callers use.
-    pub used: Vec<Resource>,
+    pub used: Vec<(ChangeIds, Resource)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,6 +47,23 @@ pub struct Resource {
     pub name: String,
     /// A string's text.
     pub text: Option<String>,
+}
+
+impl Changes {
+    pub fn add(&mut self, method: ChangedMethod) {
+        self.classes.entry(outer_class(&method.key).to_owned()).or_default().insert(self.methods.len());
+        self.methods.push(method);
+    }
+
+    /// The changed methods that these call or share a class with. None if they are near no change, nor a resource's.
+    pub fn near_to(&self, keys: &[String]) -> Option<ChangeIds> {
+        let sets = keys.iter().flat_map(|key| [self.callers.get(key), self.classes.get(outer_class(key))]);
+        sets.flatten().cloned().reduce(|all, more| &all | &more)
+    }
+}
+
+fn outer_class(key: &str) -> &str {
+    key.split(['$', '.']).next().unwrap_or_default()
 }
 
 impl ChangedMethod {

@@ -12,7 +12,7 @@ mod splits;
 mod translations;
 
 pub use app::{Activity, App};
-pub use changes::{ChangedMethod, Changes};
+pub use changes::{ChangeIds, ChangedMethod, Changes};
 pub use coverage::{ActivityLabel, Excluded};
 pub use intents::Intent;
 pub use translations::Translations;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::history::{History, Position};
 use super::{Author, ModelCall, Outcome, Reproduction};
 use crate::action::Action;
-use crate::apk::ChangedMethod;
+use crate::apk::{ChangeIds, ChangedMethod};
 use crate::configuration::Configuration;
 use crate::crash::{Crash, Gap};
 
@@ -56,6 +56,10 @@ pub struct ChangesRecord {
 impl ChangesRecord {
     pub fn missed(&self) -> impl Iterator<Item = &ChangedMethod> {
         self.methods.iter().filter(|method| !self.ran.contains(&method.key))
+    }
+
+    pub fn missed_ids(&self) -> ChangeIds {
+        (0..self.methods.len()).filter(|&id| !self.ran.contains(&self.methods[id].key)).collect()
     }
 
     pub fn covered(&self) -> usize {

@@ -1,10 +1,10 @@
 //! Finds out how the app differs from the base build, and what in its interface may lead there.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io;
 
 use super::Settings;
-use crate::apk::{ActivityLabel, Changes};
+use crate::apk::{ActivityLabel, ChangeIds, Changes};
 use crate::events::Event;
 use crate::interrupt::Interrupt;
 use crate::store::Recorder;
@@ -34,17 +34,19 @@ pub fn find(settings: &Settings, recorder: &Recorder, interrupt: &Interrupt) -> 
     Ok(Some(changes))
 }
 
-/// The changed classes, layouts and strings, and the ids and strings that code near them uses, as names that a control may resemble.
-pub fn labels(changes: &Changes) -> Vec<ActivityLabel> {
-    let classes = changes
-        .methods
-        .iter()
-        .filter_map(|changed| Some((changed.method.rsplit_once('.')?.0.split('$').next()?, None)));
-    let resources = changes
-        .resources
-        .iter()
-        .chain(&changes.used)
-        .filter_map(|resource| Some((resource.name.rsplit('/').next()?, resource.text.clone())));
-    let names = BTreeSet::from_iter(classes.chain(resources));
-    names.into_iter().map(|(name, label)| ActivityLabel { activity: name.to_owned(), label }).collect()
+/// The changed classes, layouts and strings, and the ids and strings that code near them uses, as names that a control
+/// may resemble. Each has the changed methods that it may lead to.
+pub fn labels(changes: &Changes) -> Vec<(ActivityLabel, ChangeIds)> {
+    let mut names = BTreeMap::<_, ChangeIds>::new();
+    for (id, changed) in changes.methods.iter().enumerate() {
+        let class = changed.method.rsplit_once('.').and_then(|(class, _)| class.split('$').next());
+        names.entry((class.unwrap_or_default(), None)).or_default().insert(id);
+    }
+    let no_methods = ChangeIds::new();
+    let changed = changes.resources.iter().map(|resource| (&no_methods, resource));
+    for (ids, resource) in changed.chain(changes.used.iter().map(|(ids, resource)| (ids, resource))) {
+        let name = resource.name.rsplit('/').next().unwrap_or_default();
+        names.entry((name, resource.text.clone())).or_default().extend(ids);
+    }
+    names.into_iter().map(|((name, label), ids)| (ActivityLabel { activity: name.to_owned(), label }, ids)).collect()
 }

@@ -46,7 +46,7 @@ pub(super) struct Explorer<'a> {
     sign_in_detector: SignInDetector,
     sign_in_attempts: SignInAttempts,
     follows_intent: bool,
-    /// The last action in which a changed method, or one near it, ran for the first time.
+    /// The last action in which a missed change, or code near one, ran for the first time.
     last_near_change: u64,
     /// Those of this device before the run was resumed.
     earlier_actions: u64,
@@ -116,8 +116,8 @@ impl Explorer<'_> {
                 interrupt.sleep(IDLE_POLL).map_err(|_| DeviceError::Interrupted)?;
                 continue;
             }
-            self.agent.is_aiming = self.is_aiming();
-            let is_agent_busy = self.agent.is_aiming || self.agent.map().is_following_memory();
+            self.update_aim();
+            let is_agent_busy = !self.agent.aim.missed.is_empty() || self.agent.map().is_following_memory();
             let detour = self.schedule.due(&screen, self.actions(), is_agent_busy).filter(|_| !self.follows_intent);
             self.agent.should_pause = (detour.is_some() && !self.agent.is_near_limit) || settings.limits.goals_only;
             let decision = self.decide(&screen, feedback.clone())?;
@@ -144,11 +144,7 @@ impl Explorer<'_> {
         if let Some(event) = self.sign_in_attempts.see(before, &choice.action, &step.effect, &screen) {
             self.recorder().emit(event)?;
         }
-        let is_near_change = self.is_near_change(&step.new_methods);
-        if is_near_change {
-            self.last_near_change = self.actions();
-        }
-        Ok((screen, Feedback { effect: step.effect, ran_new_code: !step.new_methods.is_empty(), is_near_change, gap }))
+        Ok((screen, Feedback { effect: step.effect, ran_new_code: !step.new_methods.is_empty(), gap }))
     }
 
     pub(super) fn perform(&mut self, action: Action, reason: &str) -> Result<Step, RunError> {
@@ -175,18 +171,20 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    fn is_aiming(&self) -> bool {
-        self.worker.settings.aims_at_changes
-            && self.actions() < self.last_near_change + AIMING_PATIENCE
-            && self.recorder().state().changes.as_ref().is_some_and(|changes| changes.missed().next().is_some())
-    }
-
-    fn is_near_change(&self, new_methods: &[String]) -> bool {
-        self.worker.settings.changes.as_ref().is_some_and(|changes| {
-            new_methods
-                .iter()
-                .any(|key| changes.near.contains(key) || changes.methods.iter().any(|changed| changed.key == *key))
-        })
+    /// Tells the agent what the latest code was near, and which changed methods are left.
+    fn update_aim(&mut self) {
+        let new_methods = std::mem::take(&mut self.session.listener.new_methods);
+        let settings = self.worker.settings;
+        let Some(changes) = settings.changes.as_ref().filter(|_| settings.aims_at_changes) else { return };
+        if let Some(near) = changes.near_to(&new_methods) {
+            if self.agent.aim.missed.is_empty() || !near.is_disjoint(&self.agent.aim.missed) {
+                self.last_near_change = self.actions();
+            }
+            self.agent.aim.note_code_near(near);
+        }
+        let has_patience = self.actions() < self.last_near_change + AIMING_PATIENCE;
+        let missed = self.recorder().state().changes.as_ref().map(|record| record.missed_ids());
+        self.agent.aim.missed = missed.filter(|_| has_patience).unwrap_or_default();
     }
 
     fn use_checkpoints(&mut self, checkpoints: Checkpoints) -> Result<(), RunError> {

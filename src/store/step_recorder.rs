@@ -27,6 +27,8 @@ pub struct StepRecorder {
     pub new_problems: Vec<Problem>,
     /// The latest gap that the app has met and run on from, until the explorer takes it.
     pub last_gap: Option<String>,
+    /// The methods that have run for the first time, until the explorer takes them.
+    pub new_methods: Vec<String>,
     /// The screen whose picture under other settings the present step is to give.
     variant_of: Option<String>,
     is_configured: bool,
@@ -104,6 +106,7 @@ impl Listener for StepRecorder {
         }
         self.record_activities(step)?;
         self.record_changed_methods(step)?;
+        self.new_methods.extend_from_slice(&step.new_methods);
         match (&step.after, self.variant_of.take()) {
             (Some(screen), Some(original)) => self.record_variant(original, screen, step),
             (Some(screen), None) if !self.is_configured => self.record_screen(screen, step),
@@ -119,6 +122,7 @@ impl StepRecorder {
             reason: String::new(),
             new_problems: Vec::new(),
             last_gap: None,
+            new_methods: Vec::new(),
             variant_of: None,
             is_configured: false,
             oracles,

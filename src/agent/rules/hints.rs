@@ -28,21 +28,19 @@ struct ActivityWords {
 }
 
 impl Hints {
-    pub fn new(activity_labels: &[ActivityLabel]) -> Self {
-        Self { activities: activity_labels.iter().map(ActivityWords::new).collect(), matches: RefCell::default() }
+    pub fn new<'a>(labels: impl IntoIterator<Item = &'a ActivityLabel>) -> Self {
+        Self { activities: labels.into_iter().map(ActivityWords::new).collect(), matches: RefCell::default() }
     }
 
     pub fn names_unvisited_activity(&self, control: &Control, map: &Map) -> bool {
-        self.names(control, |activity| !map.activity_visits().contains_key(activity))
+        let is_unvisited = |index: usize| !map.activity_visits().contains_key(&self.activities[index].activity);
+        self.named_by(control).into_iter().any(is_unvisited)
     }
 
-    pub fn names_any(&self, control: &Control) -> bool {
-        self.names(control, |_| true)
-    }
-
-    fn names(&self, control: &Control, is_wanted: impl Fn(&str) -> bool) -> bool {
+    /// The indexes of the labels that the control is named like.
+    pub fn named_by(&self, control: &Control) -> Vec<usize> {
         if control.kind != ControlKind::Touch || control.is_field {
-            return false;
+            return Vec::new();
         }
         let mut matches = self.matches.borrow_mut();
         let indexes = matches.entry(control.activity_key).or_insert_with(|| {
@@ -52,7 +50,7 @@ impl Hints {
             let is_named = |&index: &usize| names.iter().any(|name| self.activities[index].matches(name));
             (0..self.activities.len()).filter(is_named).collect()
         });
-        indexes.iter().any(|&index| is_wanted(&self.activities[index].activity))
+        indexes.clone()
     }
 }
 

@@ -55,6 +55,7 @@ pub struct Job {
     may_confirm: bool,
     /// That goes for the target, whatever it is.
     must_confirm: bool,
+    has_confirmed: bool,
     walk_steps: usize,
     last_use: Option<LastUse>,
 }
@@ -119,7 +120,10 @@ impl Job {
         if std::mem::take(&mut self.may_confirm)
             && let Some(button) = confirming_button(place)
         {
-            return self.use_control(button, Usage::Plain, "It confirms the last action.", place, map, known);
+            let choice = self.use_control(button, Usage::Plain, "It confirms the last action.", place, map, known);
+            // A dialog that stays open would be confirmed again and again.
+            self.may_confirm &= !std::mem::replace(&mut self.has_confirmed, true);
+            return choice;
         }
         match self.follow_up.as_mut().and_then(|follow_up| follow_up.next(place, map)) {
             Some(FollowUpStep::Do(choice)) => return Some(choice),

@@ -12,18 +12,19 @@ mod selection;
 mod stress;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use self::checkpoints::CheckpointKeeper;
 use self::forms::Forms;
 use self::hints::Hints;
 use self::job::{Job, Knowledge};
 use self::stress::{Stress, Usage};
+use super::aim::Aim;
 use super::config::AgentConfig;
 use super::policy::{AgentContext, Choice, Move, Outcome, Plan, Policy, Purpose, Reflection, Situation, Task};
 use crate::action::{Action, LONGEST_WAIT, TouchStyle};
-use crate::apk::Intent;
-use crate::map::{Control, ControlKind, Effect, Map, Route};
+use crate::apk::{ChangeIds, Intent};
+use crate::map::{Control, ControlKind, Effect, Route};
 use crate::model::ModelError;
 
 /// Room for a long route, a long form and a walk.
@@ -37,7 +38,9 @@ const OTHER_SHARD_COST: u32 = 40;
 /// Where nothing can give the data back.
 const UNPROTECTED_COST: u32 = 14;
 /// For a control on a screen where no code near the change under test has run.
-const OFF_AIM_COST: u32 = 12;
+const OFF_AIM_COST: u32 = 24;
+/// For one that is near only changes which have run already.
+const COVERED_CHANGE_COST: u32 = 12;
 const MAX_LOCKED_ACTIONS: u64 = 30;
 const WALK_STEPS: usize = 25;
 /// Once nothing is untried, a round has this many more walks.
@@ -60,8 +63,7 @@ pub struct RulesPolicy {
     known: Knowledge,
     hints: Hints,
     /// For what has changed since the base build, if the run aims at that.
-    change_hints: Option<Hints>,
-    near_change: BTreeSet<u64>,
+    change_hints: Hints,
     job: Job,
     mode: Mode,
     /// The open task's control, by its `activity_key`.
@@ -86,8 +88,7 @@ impl RulesPolicy {
     pub fn new(config: AgentConfig) -> Self {
         Self {
             hints: Hints::new(&config.activity_labels),
-            change_hints: (!config.changed_labels.is_empty()).then(|| Hints::new(&config.changed_labels)),
-            near_change: BTreeSet::new(),
+            change_hints: Hints::new(config.changed_labels.iter().map(|(label, _)| label)),
             job: Job::default(),
             mode: Mode::Discover,
             target: None,
@@ -174,13 +175,14 @@ impl RulesPolicy {
         Plan { max_actions: 1, ..plan(format!("Try: {}", first.action), first) }
     }
 
-    fn discovery_cost(&self, control: &Control, map: &Map) -> Option<u32> {
+    fn discovery_cost(&self, control: &Control, situation: &Situation) -> Option<u32> {
+        let Situation { map, aim, .. } = *situation;
         let config = &self.known.config;
         if control.changes_language && (!config.has_checkpoints || map.stats(control.group_key).tries > 1) {
             return None;
         }
-        let has_hint = self.hints.names_unvisited_activity(control, map) || self.names_a_change(control);
-        let cost = frontier::cost(control, map, config, has_hint)? + self.off_aim_cost(control);
+        let has_hint = self.hints.names_unvisited_activity(control, map) || !self.changes_named_by(control).is_empty();
+        let cost = frontier::cost(control, map, config, has_hint)? + self.off_aim_cost(control, aim);
         let is_other_shards = !config.shard.owns(control.activity_key)
             && control.kind == ControlKind::Touch
             && map.is_on_launch_view(control);
@@ -188,15 +190,19 @@ impl RulesPolicy {
         Some(cost + u32::from(is_other_shards) * OTHER_SHARD_COST + u32::from(is_unprotected) * UNPROTECTED_COST)
     }
 
-    fn names_a_change(&self, control: &Control) -> bool {
-        self.change_hints.as_ref().is_some_and(|hints| hints.names_any(control))
+    /// The changed methods that each of the changes which the control is named like may lead to.
+    fn changes_named_by(&self, control: &Control) -> Vec<&ChangeIds> {
+        let labels = &self.known.config.changed_labels;
+        self.change_hints.named_by(control).into_iter().map(|index| &labels[index].1).collect()
     }
 
-    fn off_aim_cost(&self, control: &Control) -> u32 {
-        let is_off_aim = self.change_hints.is_some()
-            && !self.near_change.contains(&control.activity_key)
-            && !self.names_a_change(control);
-        u32::from(is_off_aim) * OFF_AIM_COST
+    fn off_aim_cost(&self, control: &Control, aim: &Aim) -> u32 {
+        if self.known.config.changed_labels.is_empty() {
+            return 0;
+        }
+        let near = self.changes_named_by(control).into_iter().chain(aim.near_to(control));
+        let cost_of = |changes| if aim.has_missed_any(changes) { 0 } else { COVERED_CHANGE_COST };
+        near.map(cost_of).min().unwrap_or(OFF_AIM_COST)
     }
 
     fn route<'a>(&self, mode: Mode, situation: &Situation<'a>) -> Option<Route<'a>> {
@@ -209,14 +215,16 @@ impl RulesPolicy {
             map.route(place.view, |control| cost(control).filter(|_| is_available(control)))
         };
         if mode == Mode::Stress {
-            return route(&|control| Some(self.known.stress.cost(control, map)? + self.off_aim_cost(control)));
+            return route(&|control| {
+                Some(self.known.stress.cost(control, map)? + self.off_aim_cost(control, situation.aim))
+            });
         }
         // The activities that an earlier run found come first.
         let remembered_cost = |control: &Control| {
             (map.led_to_unvisited_activity(control) && self.known.config.shard.owns(control.key)).then_some(0)
         };
         let remembered = if map.has_untried_remembered() { route(&remembered_cost) } else { None };
-        remembered.or_else(|| route(&|control| self.discovery_cost(control, map)))
+        remembered.or_else(|| route(&|control| self.discovery_cost(control, situation)))
     }
 
     fn plan_in(&mut self, mode: Mode, situation: &Situation) -> Option<Plan> {
@@ -264,7 +272,7 @@ impl RulesPolicy {
 
     /// The mode that is furthest behind its share goes first.
     fn plan_by_shares(&mut self, situation: &Situation) -> Option<Plan> {
-        let mut modes = if situation.is_aiming { AIMING_SHARES } else { SHARES };
+        let mut modes = if situation.aim.missed.is_empty() { SHARES } else { AIMING_SHARES };
         modes.sort_by_key(|&(mode, share, _)| self.spent[mode as usize] * 100 / share);
         // Following what an earlier run found is quicker than anything else.
         if situation.map.is_following_memory() {
@@ -289,8 +297,7 @@ impl RulesPolicy {
 }
 
 impl Policy for RulesPolicy {
-    fn plan(&mut self, situation: &Situation, context: &mut AgentContext) -> Result<Option<Plan>, ModelError> {
-        self.near_change.append(&mut context.near_change);
+    fn plan(&mut self, situation: &Situation, _: &mut AgentContext) -> Result<Option<Plan>, ModelError> {
         let map = situation.map;
         let planned = self
             .clean_up()

@@ -1,12 +1,12 @@
 //! Which of the app's methods differ from those of another build.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
 
 use super::JvmOptions;
 use super::cache::{Cache, unwritable};
 use super::runtime::Toolbox;
-use crate::apk::{App, ChangedMethod, Changes};
+use crate::apk::{App, ChangeIds, ChangedMethod, Changes};
 use crate::device::{DeviceError, Install};
 
 pub fn list(install: Install, base: &App, options: &JvmOptions) -> Result<Changes, DeviceError> {
@@ -27,17 +27,18 @@ pub fn list(install: Install, base: &App, options: &JvmOptions) -> Result<Change
     let output = toolbox.run_tool("ListChanges", arguments, &[&image, &base_image], scratch.path(), advice)?;
 
     let mut changes = Changes { resources, ..Changes::default() };
-    let mut used = BTreeSet::new();
+    let mut used = BTreeMap::<u32, ChangeIds>::new();
     for line in output {
+        let last = changes.methods.len().checked_sub(1);
         match line.split('\t').collect::<Vec<_>>()[..] {
-            ["changed", method, file, line] => {
-                changes.methods.push(ChangedMethod::new(method, file, line.parse().ok()))
-            }
-            ["near", method] => _ = changes.near.insert(method.to_owned()),
-            ["uses", id] => used.extend(id.parse::<u32>()),
+            ["changed", method, file, line] => changes.add(ChangedMethod::new(method, file, line.parse().ok())),
+            ["near", method] => changes.callers.entry(method.to_owned()).or_default().extend(last),
+            ["shows", method] => _ = changes.callers.entry(method.to_owned()).or_default(),
+            ["uses", id] => id.parse().into_iter().for_each(|id| used.entry(id).or_default().extend(last)),
             _ => {}
         }
     }
-    changes.used = app.resources_with_ids(&used);
+    let resources = app.resources_with_ids(&used.keys().copied().collect());
+    changes.used = resources.into_iter().map(|resource| (used[&resource.id].clone(), resource)).collect();
     Ok(changes)
 }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,8 +27,9 @@ import java.util.stream.Stream;
 
 /**
  * {@code ListChanges RESOURCE_IDS.txt BASE_OWN_CODE.txt BASE_APK OWN_CODE.txt APK...}: prints the app's own methods that
- * the base build lacks, as {@code changed METHOD FILE LINE}. It also prints, as {@code near METHOD}, those that call them
- * or use one of the resources, and as {@code uses ID}, the resources that either sort uses.
+ * the base build lacks, as {@code changed METHOD FILE LINE}. Each is followed by its callers, as
+ * {@code near METHOD}, and by the resources that it or they use, as {@code uses ID}. The methods that use one of the given
+ * resources are printed as {@code shows METHOD}.
  */
 public final class ListChanges {
   private static final int CALLER_LEVELS = 3;
@@ -35,8 +37,7 @@ public final class ListChanges {
   /** A method with more callers is a utility, and they say nothing about where the change is. */
   private static final int MAX_CALLERS = 12;
 
-  private final Set<String> changed = new TreeSet<>();
-  private final Set<String> near = new TreeSet<>();
+  private final Set<String> resourceUsers = new TreeSet<>();
   private final Map<String, Set<String>> callers = new HashMap<>();
   private final Map<String, Set<Integer>> usedResources = new HashMap<>();
 
@@ -54,19 +55,25 @@ public final class ListChanges {
     DexFiles dex = new DexFiles(Stream.of(args).skip(4).map(Path::of).toList());
     Fingerprints fingerprints = new Fingerprints(dex);
     ListChanges changes = new ListChanges();
+    Map<String, String> changed = new LinkedHashMap<>();
     for (DexClassNode type : ownClasses(dex, args[3])) {
       for (DexMethodNode method : Nodes.methods(type)) {
         changes.addUses(method, resources);
         if (isWrittenByHand(type, method) && !known.contains(fingerprints.of(method))) {
-          changes.changed.add(nameOf(method));
-          System.out.println(String.join("\t", "changed", nameOf(method), type.source == null ? "" : type.source, String.valueOf(firstLine(method))));
+          changed.put(nameOf(method), (type.source == null ? "" : type.source) + "\t" + firstLine(method));
         }
       }
     }
-    changes.addCallers();
-    changes.near.forEach(method -> System.out.println("near\t" + method));
-    Stream.concat(changes.changed.stream(), changes.near.stream())
-        .flatMap(method -> changes.usedResources.getOrDefault(method, Set.of()).stream())
+    changed.forEach(changes::print);
+    changes.resourceUsers.forEach(method -> System.out.println("shows\t" + method));
+  }
+
+  private void print(String changed, String place) {
+    System.out.println(String.join("\t", "changed", changed, place));
+    Set<String> near = callersOf(changed);
+    near.forEach(method -> System.out.println("near\t" + method));
+    Stream.concat(Stream.of(changed), near.stream())
+        .flatMap(method -> usedResources.getOrDefault(method, Set.of()).stream())
         .distinct()
         .forEach(id -> System.out.println("uses\t" + id));
   }
@@ -108,14 +115,15 @@ public final class ListChanges {
       for (int id : Fingerprints.resourcesIn(statement)) {
         usedResources.computeIfAbsent(nameOf(method), key -> new HashSet<>()).add(id);
         if (resources.contains(String.valueOf(id))) {
-          near.add(nameOf(method));
+          resourceUsers.add(nameOf(method));
         }
       }
     }
   }
 
-  private void addCallers() {
-    List<String> level = new ArrayList<>(changed);
+  private Set<String> callersOf(String changed) {
+    Set<String> near = new TreeSet<>();
+    List<String> level = List.of(changed);
     for (int depth = 0; depth < CALLER_LEVELS; depth++) {
       List<String> next = new ArrayList<>();
       for (String method : level) {
@@ -126,5 +134,6 @@ public final class ListChanges {
       }
       level = next;
     }
+    return near;
   }
 }
