@@ -357,6 +357,30 @@ fn a_change_that_has_run_gives_way_to_one_that_has_not() {
 }
 
 #[test]
+fn a_route_that_comes_no_closer_is_given_up() {
+    let buttons = |name: &str| Vec::from_iter(('a'..='t').map(|letter| format!("Button '{name} {letter}'"))).join("\n");
+    let mut agent = agent(config());
+    let (mut opened, mut is_open) = (std::collections::BTreeSet::new(), false);
+    let (mut steps, mut longest_failure) = (0, 0);
+    for _ in 0..300 {
+        let page = if is_open { ("Offer", buttons("Take")) } else { ("Main", buttons("Open")) };
+        let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() else { break };
+        for note in agent.take_notes() {
+            match note {
+                Note::TaskEnded(end) if end.outcome == Outcome::Failed => longest_failure = steps.max(longest_failure),
+                Note::TaskStarted { .. } => steps = 0,
+                _ => {}
+            }
+        }
+        steps += 1;
+        // Each button opens the offer only once.
+        is_open =
+            !is_open && touched(Some(&choice.action)).starts_with("Open") && opened.insert(choice.action.to_string());
+    }
+    assert!((1..=8).contains(&longest_failure), "{longest_failure}");
+}
+
+#[test]
 fn a_screens_settings_are_toggled_in_one_trip() {
     let mut checked = [false; 2];
     let actions = explore(|action| {

@@ -25,6 +25,10 @@ pub enum RouteStep {
 pub struct Route<'a> {
     pub target: &'a Control,
     pub first_step: RouteStep,
+    /// In actions, without the target's own cost.
+    pub distance: u32,
+    /// All the controls of the view where it ends.
+    pub end: &'a [Control],
 }
 
 impl Map {
@@ -50,7 +54,8 @@ impl Map {
                 if let Some(cost) = cost_of(control).map(|cost| distance + cost)
                     && best.as_ref().is_none_or(|(least, _)| cost < *least)
                 {
-                    best = Some((cost, Route { target: control, first_step }));
+                    best =
+                        Some((cost, Route { target: control, first_step, distance, end: &self.views[view].controls }));
                 }
                 if let Some((next, cost)) = self.edge(view, control) {
                     queue.push(Reverse((distance + cost, next, Some(first_step))));

@@ -109,6 +109,14 @@ fn a_touch_does_its_work_though_it_is_interrupted() {
 }
 
 #[test]
+fn counting_methods_adds_no_field_to_the_apps_classes() {
+    let run = Run::with(FLAWS, "--launcher .Device --code-coverage --max-actions 1", |command| {
+        command.args(["--must-reach", "fields 1"]);
+    });
+    assert!(run.assert_exit(0).summary()["methods"]["covered"].as_u64() > Some(0));
+}
+
+#[test]
 fn a_phones_settings_are_changed_for_the_run_and_put_back() {
     let (rack, phone) = Rack::with_phone(35);
     let before = phone.state().settings.clone();

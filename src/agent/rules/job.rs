@@ -21,6 +21,8 @@ use crate::vocabulary::Concept;
 const STEPS_AFTER_DELETING: usize = 5;
 /// The steps that use a screen which was just rotated or recreated.
 const STEPS_AFTER_LIFECYCLE: usize = 2;
+/// A route is given up after this many steps that brought its end no closer. The app's data has usually changed.
+const MAX_STEPS_NO_CLOSER: u32 = 5;
 /// In actions, where each kind of usage starts in the order of `Stress`.
 const VARIATION_COST: u32 = 1;
 const SELECTION_COST: u32 = 2;
@@ -47,6 +49,8 @@ pub struct Job {
     /// The control that is still to be reached.
     target: Option<(u64, Usage)>,
     has_restarted: bool,
+    least_distance: Option<u32>,
+    steps_no_closer: u32,
     filling: Option<Filling>,
     picking: Option<Picking>,
     selection: Option<Selection>,
@@ -147,6 +151,14 @@ impl Job {
     /// The route is found again at each step, since the last one may have led somewhere unexpected.
     fn follow_route(&mut self, target: u64, place: &Place, map: &Map, known: &mut Knowledge) -> Option<Choice> {
         let route = map.route(place.view, |control| (control.key == target).then_some(0))?;
+        if self.least_distance.is_none_or(|least| route.distance < least) {
+            self.least_distance = Some(route.distance);
+            self.steps_no_closer = 0;
+        } else if self.steps_no_closer == MAX_STEPS_NO_CLOSER {
+            return None;
+        } else {
+            self.steps_no_closer += 1;
+        }
         match route.first_step {
             RouteStep::Use(key) => self.use_control(
                 place.control(key)?,

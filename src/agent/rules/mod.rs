@@ -31,6 +31,8 @@ use crate::model::ModelError;
 const MAX_ACTIONS: usize = 60;
 /// A control that two tasks could not get to is left for the next round.
 const MAX_FAILURES: u32 = 2;
+/// For each route that has failed to reach a control's view since the control was last seen.
+const UNREACHED_COST: u32 = 10;
 /// Actions between the first two waits for an alarm. It doubles, since some apps always have one set.
 const FIRST_ALARM_GAP: u64 = 20;
 /// For a control on the launch screen that belongs to another shard, so that it is tried when little else is left.
@@ -69,6 +71,10 @@ pub struct RulesPolicy {
     /// The open task's control, by its `activity_key`.
     target: Option<u64>,
     target_key: Option<u64>,
+    /// The keys of all the controls in the target's view.
+    target_view: Vec<u64>,
+    /// By a control's key, the routes that have failed to reach its view.
+    unreached: BTreeMap<u64, u32>,
     /// The actions of each mode.
     spent: [u64; 3],
     /// By round and control.
@@ -93,6 +99,8 @@ impl RulesPolicy {
             mode: Mode::Discover,
             target: None,
             target_key: None,
+            target_view: Vec::new(),
+            unreached: BTreeMap::new(),
             spent: SHARES.map(|(_, _, head_start)| head_start),
             failures: BTreeMap::new(),
             closing_walks: BTreeMap::new(),
@@ -212,7 +220,10 @@ impl RulesPolicy {
             failures.is_none_or(|&count| count < MAX_FAILURES) && !map.is_claimed(control)
         };
         let route = |cost: &dyn Fn(&Control) -> Option<u32>| {
-            map.route(place.view, |control| cost(control).filter(|_| is_available(control)))
+            map.route(place.view, |control| {
+                let misses = self.unreached.get(&control.key).copied().unwrap_or_default();
+                Some(cost(control).filter(|_| is_available(control))? + misses * UNREACHED_COST)
+            })
         };
         if mode == Mode::Stress {
             return route(&|control| {
@@ -234,7 +245,8 @@ impl RulesPolicy {
             return self.plan_walk(situation);
         }
         loop {
-            let target = self.route(mode, situation)?.target;
+            let Route { target, end, .. } = self.route(mode, situation)?;
+            self.target_view = end.iter().map(|control| control.key).collect();
             let usage = if mode == Mode::Stress { self.known.stress.take_next(target) } else { Usage::Plain };
             self.job = Job::reaching(target, usage);
             self.target = Some(target.activity_key);
@@ -299,6 +311,9 @@ impl RulesPolicy {
 impl Policy for RulesPolicy {
     fn plan(&mut self, situation: &Situation, _: &mut AgentContext) -> Result<Option<Plan>, ModelError> {
         let map = situation.map;
+        for control in situation.place.controls.iter() {
+            self.unreached.remove(&control.key);
+        }
         let planned = self
             .clean_up()
             .or_else(|| self.undo_lock(situation))
@@ -344,6 +359,9 @@ impl Policy for RulesPolicy {
         }
         if let Some(key) = self.job.missed_target() {
             *self.failures.entry((map.round, key)).or_default() += 1;
+            for &key in &self.target_view {
+                *self.unreached.entry(key).or_default() += 1;
+            }
             return Ok(Reflection::new(Outcome::Failed, "The known route did not lead to it."));
         }
         // Typing can change a screen's identity, so that the control's use is counted for another.

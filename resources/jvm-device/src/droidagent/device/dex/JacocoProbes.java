@@ -1,20 +1,26 @@
 package droidagent.device.dex;
 
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.V1_5;
 import static org.objectweb.asm.Opcodes.V1_8;
 
 import java.io.IOException;
 import org.jacoco.core.instr.Instrumenter;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.Remapper;
 
 /** Puts JaCoCo's probes into a converted class. */
 public final class JacocoProbes {
+  private static final String PROBES_FIELD = "$jacocoData";
   private static final int MAJOR_VERSION_LOW_BYTE = 7;
   private static final int PROBE_CALL_STACK = 4;
 
@@ -23,7 +29,10 @@ public final class JacocoProbes {
   /** A class that would grow too large is left as it is. */
   public static byte[] add(byte[] converted, String name) {
     try {
-      return withVersion(new Instrumenter(JacocoProbes::callProbes).instrument(forJacoco(converted), name), V1_8);
+      byte[] probed = new Instrumenter(JacocoProbes::callProbes).instrument(forJacoco(converted), name);
+      ClassWriter writer = new ClassWriter(0);
+      new ClassReader(probed).accept(new FieldRemover(writer), 0);
+      return withVersion(writer.toByteArray(), V1_8);
     } catch (IOException tooLarge) {
       return converted;
     }
@@ -41,7 +50,7 @@ public final class JacocoProbes {
 
           @Override
           public String mapFieldName(String owner, String name, String descriptor) {
-            return name.equals("$jacocoData") ? "$ownProbes" : name;
+            return name.equals(PROBES_FIELD) ? "$ownProbes" : name;
           }
         };
     ClassWriter writer = new ClassWriter(0);
@@ -62,5 +71,31 @@ public final class JacocoProbes {
     byte[] copy = type.clone();
     copy[MAJOR_VERSION_LOW_BYTE] = (byte) major;
     return copy;
+  }
+
+  /** An app that lists its own fields must not find one more, so a class asks for its probes each time. */
+  private static final class FieldRemover extends ClassVisitor {
+    FieldRemover(ClassVisitor next) {
+      super(ASM9, next);
+    }
+
+    @Override
+    public FieldVisitor visitField(int access, String name, String descriptor, String signature, Object value) {
+      return name.equals(PROBES_FIELD) ? null : super.visitField(access, name, descriptor, signature, value);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] exceptions) {
+      return new MethodVisitor(ASM9, super.visitMethod(access, name, descriptor, signature, exceptions)) {
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String field, String type) {
+          if (field.equals(PROBES_FIELD)) {
+            super.visitInsn(opcode == GETSTATIC ? ACONST_NULL : POP);
+          } else {
+            super.visitFieldInsn(opcode, owner, field, type);
+          }
+        }
+      };
+    }
   }
 }

@@ -16,13 +16,22 @@ import org.jacoco.core.data.ExecutionDataWriter;
 public final class Probes {
   private static final Map<Long, Tally> CLASSES = new ConcurrentHashMap<>();
 
-  private record Tally(String name, boolean[] hit, boolean[] reported) {}
+  /** By the low bits of an id, which spares most calls a search of the map. */
+  private static final Tally[] RECENT = new Tally[1 << 16];
+
+  private record Tally(long id, String name, boolean[] hit, boolean[] reported) {}
 
   private Probes() {}
 
-  /** Called by each instrumented class. */
+  /** Called at the start of each instrumented method. */
   public static boolean[] of(long id, String name, int count) {
-    return CLASSES.computeIfAbsent(id, absent -> new Tally(name, new boolean[count], new boolean[count])).hit();
+    int slot = (int) id & (RECENT.length - 1);
+    Tally tally = RECENT[slot];
+    if (tally == null || tally.id() != id) {
+      tally = CLASSES.computeIfAbsent(id, absent -> new Tally(id, name, new boolean[count], new boolean[count]));
+      RECENT[slot] = tally;
+    }
+    return tally.hit();
   }
 
   /** Sends the classes with new hits to the host at once, so that a JVM that dies takes none with it. */

@@ -30,6 +30,7 @@ public final class Device extends Activity {
     show("font " + configuration.fontScale);
     show("width " + configuration.screenWidthDp);
     show(checkSelfPermission(Manifest.permission.READ_CONTACTS) == PackageManager.PERMISSION_GRANTED ? "granted" : "denied");
+    show("fields " + Device.class.getDeclaredFields().length);
     offer("Ask", () -> requestPermissions(new String[] {Manifest.permission.READ_CONTACTS}, 1));
     offer("Read", () -> getContentResolver().query(ContactsContract.Contacts.CONTENT_URI, null, null, null, null).close());
     offer("Fetch", this::fetch);
