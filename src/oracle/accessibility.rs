@@ -18,6 +18,10 @@ const LARGE_TEXT_DP: i64 = 19;
 /// With less, the text is not drawn there at all.
 const LEAST_VISIBLE_CONTRAST: f64 = 1.1;
 
+fn whole_controls<'a>(view: &'a View) -> impl Iterator<Item = usize> + 'a {
+    view.controls().filter(|&index| !view.meets_system_bar(index))
+}
+
 pub fn missing_labels(view: &View) -> Vec<Problem> {
     let lacks_label = |&index: &usize| {
         let node = view.node(index);
@@ -33,7 +37,7 @@ pub fn missing_labels(view: &View) -> Vec<Problem> {
         detail: "A screen reader cannot name it. Give it a content description, or a field a hint.".to_owned(),
         ..view.problem(KIND, "label", &view.key(index), index)
     };
-    view.controls().filter(lacks_label).map(problem).collect()
+    whole_controls(view).filter(lacks_label).map(problem).collect()
 }
 
 pub fn small_targets(view: &View) -> Vec<Problem> {
@@ -62,7 +66,7 @@ pub fn small_targets(view: &View) -> Vec<Problem> {
             ..view.problem(KIND, "touch-target", &view.key(index), index)
         }
     };
-    view.controls().filter(is_fault).map(problem).collect()
+    whole_controls(view).filter(is_fault).map(problem).collect()
 }
 
 pub fn duplicate_labels(view: &View) -> Vec<Problem> {

@@ -117,3 +117,11 @@ fn a_rows_fault_has_one_id_for_the_list() {
     assert_eq!(problems.len(), 2);
     assert_eq!(problems[0].id, problems[1].id);
 }
+
+#[test]
+fn a_control_that_slides_under_a_system_bar_is_not_judged() {
+    let mut page = screen("ImageButton #star clickable");
+    assert_eq!(accessibility::missing_labels(&view::View::of(&page)).len(), 1);
+    page.system_bars = vec![page.widgets[0].bounds];
+    assert!(accessibility::missing_labels(&view::View::of(&page)).is_empty());
+}

@@ -50,6 +50,11 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Its label or a part of it may be sliding out of the window.
+    pub fn meets_system_bar(&self, index: usize) -> bool {
+        self.screen.system_bars.iter().any(|bar| !bar.intersection(self.node(index).bounds).is_empty())
+    }
+
     pub fn with_ancestors(&self, index: usize) -> impl Iterator<Item = &'a Node> {
         std::iter::once(index).chain(self.outline.ancestors(index)).map(|at| self.node(at))
     }
