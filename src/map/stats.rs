@@ -16,7 +16,7 @@ pub struct ControlStats {
     pub discoveries: u32,
     /// In any round.
     pub uses: u32,
-    pub(super) leads_to: Option<ViewId>,
+    pub leads_to: Option<ViewId>,
     /// How often it led somewhere other than the time before.
     pub(super) destination_changes: u32,
 }

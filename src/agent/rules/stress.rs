@@ -104,7 +104,9 @@ impl Stress {
             }
         };
         let unproductive = map.stats(control.group_key).unproductive_tries.min(MAX_UNPRODUCTIVE_COST);
-        (in_activity.tries == 0 && !map.is_repeat_round).then_some(lifecycle_cost + unproductive)
+        // A screen that only an intent opens is first seen in the last round.
+        let is_due = in_activity.tries == 0 && (!map.is_repeat_round || in_activity.leads_to.is_none());
+        is_due.then_some(lifecycle_cost + unproductive)
     }
 
     pub fn take_next(&mut self, control: &Control) -> Usage {

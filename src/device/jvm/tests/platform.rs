@@ -81,6 +81,7 @@ fn an_edge_to_edge_app_has_system_bars_and_an_activity_in_a_tab_is_read() {
     let mut app = Checks::launch_apk("tests/apps/flaws.apk");
     let screen = app.screen();
     assert_eq!(screen.system_bars.iter().map(|bar| bar.3 - bar.1).collect::<Vec<_>>(), [36, 72]);
+    assert_eq!(app.widget("Help").bounds.3, screen.display.3);
     assert_eq!(app.widget("Help").touch_point.filter(|point| point.y >= screen.system_bars[1].1), None);
 
     app.0.stop().unwrap();

@@ -4,6 +4,7 @@ import android.app.ActivityThread;
 import android.app.IActivityManager;
 import android.app.LoadedApk;
 import android.content.Context;
+import android.os.Build;
 import android.os.Process;
 import android.os.ServiceManager;
 import droidagent.device.Logcat;
@@ -13,6 +14,8 @@ import droidagent.device.process.AppProcess;
 
 /** The app's code, its log, and the end of its process. */
 public final class ProcessPatches {
+  private static final long ENFORCE_EDGE_TO_EDGE = 309578419L;
+
   private ProcessPatches() {}
 
   @Replaces(in = "android.app.LoadedApk")
@@ -52,10 +55,11 @@ public final class ProcessPatches {
   @Replaces(in = "android.security.net.config.NetworkSecurityConfigProvider")
   public static void handleNewApplication(Context context) {}
 
-  /** Every app gets the older, lenient behaviour: the table of changes by target SDK is not in the jar. */
+  /** The table of changes by target SDK is not in the jar, so for any other an app gets the older, lenient behaviour. */
   @Replaces(in = "android.compat.Compatibility")
   public static boolean isChangeEnabled(long change) {
-    return false;
+    return change == ENFORCE_EDGE_TO_EDGE
+        && ActivityThread.currentApplication().getApplicationInfo().targetSdkVersion >= Build.VERSION_CODES.VANILLA_ICE_CREAM;
   }
 
   @Replaces(in = "android.util.Log")
