@@ -112,6 +112,8 @@ pub struct CrashRecord {
     pub millis: u64,
     pub screen: Option<String>,
     pub position: Position,
+    /// The next few times that it was seen.
+    pub later_positions: Vec<Position>,
     /// Each of its occurrences may have been the JVM device's fault.
     pub is_doubtful: bool,
     pub follows_gap: Option<String>,

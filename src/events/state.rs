@@ -17,6 +17,7 @@ use crate::model::Role;
 use crate::text::one_line;
 use crate::vocabulary::Concept;
 
+const MAX_LATER_POSITIONS: usize = 3;
 /// The rules set thousands of tasks, all alike, so only the first keep their steps.
 const RULES_TASKS_IN_FULL: usize = 200;
 
@@ -390,6 +391,9 @@ impl RunState {
             Some(known) => {
                 known.hits += 1;
                 known.is_doubtful &= needs_real_device;
+                if known.later_positions.len() < MAX_LATER_POSITIONS {
+                    known.later_positions.push(position);
+                }
             }
             None => self.crashes.push(CrashRecord {
                 crash,
@@ -399,6 +403,7 @@ impl RunState {
                 is_doubtful: needs_real_device,
                 follows_gap,
                 position,
+                later_positions: Vec::new(),
                 reproduction: None,
                 on_base: None,
             }),

@@ -42,6 +42,15 @@ impl Case {
 
     fn of(record: &CrashRecord, state: &RunState) -> Self {
         let history = state.history_of(&record.position);
+        let mut paths = history.paths_to(&record.position);
+        // A later sighting may have come by a shorter way, or by one that is easier to take again.
+        for position in record.later_positions.iter().filter(|later| later.began_fresh == record.position.began_fresh) {
+            let path = state.history_of(position).first_path_to(position);
+            if count_sign_ins(&path) == 0 && !paths.contains(&path) {
+                let longer = paths.iter().position(|other| other.len() > path.len());
+                paths.insert(longer.unwrap_or(paths.len()), path);
+            }
+        }
         Self {
             id: record.crash.id.clone(),
             title: record.crash.headline(),
@@ -49,7 +58,7 @@ impl Case {
             test: Vec::new(),
             fails_run: state.status(record).0 == Status::New,
             last_wait: record.crash.delay().unwrap_or(LAST_WAIT),
-            paths: history.paths_to(&record.position),
+            paths,
             best_steps: state.steps_to(record),
             is_behind_sign_in: count_sign_ins(&history.first_path_to(&record.position)) > 0,
             began_fresh: record.position.began_fresh,

@@ -22,6 +22,7 @@ public final class Device extends Activity {
   protected void onResume() {
     super.onResume();
     page = new LinearLayout(this);
+    page.setFitsSystemWindows(true);
     page.setOrientation(LinearLayout.VERTICAL);
     Configuration configuration = getResources().getConfiguration();
     show(Locale.getDefault().toLanguageTag() + " " + configuration.getLocales().get(0).getLanguage());
