@@ -14,8 +14,9 @@ const APP_BAR_PART: i32 = 7;
 pub fn cut_text(view: &View, overlay: &Configuration) -> Vec<Problem> {
     let is_cut = |&index: &usize| {
         let node = view.node(index);
-        // The window's title bar is Android's.
-        node.text_cut && (1..MAX_TEXT).contains(&node.text.chars().count()) && node.resource_id != "android:id/title"
+        // An icon font's glyph has no letters, and the window's title bar is Android's.
+        let is_words = node.text.contains(char::is_alphanumeric) && node.text.chars().count() < MAX_TEXT;
+        node.text_cut && is_words && node.resource_id != "android:id/title"
     };
     let problem = |index: usize| Problem {
         title: format!("{} is cut off{}", view.describe(index), condition(overlay)),

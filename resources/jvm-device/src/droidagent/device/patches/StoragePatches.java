@@ -21,6 +21,11 @@ public final class StoragePatches {
   }
 
   @Replaces(in = ENVIRONMENT)
+  public static File[] buildExternalStorageAppCacheDirs(String packageName) {
+    return new File[] {new File(Storage.shared(), "Android/data/" + packageName + "/cache")};
+  }
+
+  @Replaces(in = ENVIRONMENT)
   public static File getExternalStorageDirectory() {
     return Storage.shared();
   }

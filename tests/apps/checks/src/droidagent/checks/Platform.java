@@ -61,6 +61,7 @@ public final class Platform extends Page {
     check("Hardware", this::describeHardware);
     check("Web", this::useWebClasses);
     check("Parcel", Platform::parcelOwnClass);
+    check("Cache", () -> getExternalCacheDir().getParent().equals(getExternalFilesDir(null).getParent()));
     check("Fetch", this::fetch);
     check("Park", Platform::parkForTwoSeconds);
     button("Blur", this::blur);
