@@ -34,6 +34,8 @@ public final class InstalledApp {
     var parsed = ShadowPackageParser.callParsePackage(apk);
     parsed.applicationInfo.sourceDir = apk.toString();
     parsed.applicationInfo.publicSourceDir = apk.toString();
+    // A manifest that names no SDK is for the first, where Robolectric would take the latest.
+    parsed.applicationInfo.targetSdkVersion = Math.max(1, parsed.applicationInfo.targetSdkVersion);
     ShadowPackageManager packages = Shadow.extract(packageManager());
     packages.addPackageInternal(parsed);
     packages.setInstallSourceInfo(parsed.packageName, "com.android.shell", null);
