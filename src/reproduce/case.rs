@@ -46,7 +46,8 @@ impl Case {
         // A later sighting may have come by a shorter way, or by one that is easier to take again.
         for position in record.later_positions.iter().filter(|later| later.began_fresh == record.position.began_fresh) {
             let path = state.history_of(position).first_path_to(position);
-            if count_sign_ins(&path) == 0 && !paths.contains(&path) {
+            let changes_settings = path.iter().any(|step| matches!(step.action, Action::Configure { .. }));
+            if count_sign_ins(&path) == 0 && !changes_settings && !paths.contains(&path) {
                 let longer = paths.iter().position(|other| other.len() > path.len());
                 paths.insert(longer.unwrap_or(paths.len()), path);
             }
