@@ -17,6 +17,8 @@ const TRIED_ELSEWHERE_COST: u32 = 12;
 const DESTRUCTIVE_COST: u32 = 18;
 /// For a destructive touch where a checkpoint gives the data back.
 const RESTORING_COST: u32 = 5;
+/// The menu key may have done nothing only because a dialog was open, so it gets more tries when little else is left.
+const REPEATED_MENU_COST: u32 = 60;
 /// Each unproductive try in a control's group adds 1, up to this.
 const MAX_UNPRODUCTIVE_COST: u32 = 16;
 
@@ -48,6 +50,7 @@ pub fn cost(control: &Control, map: &Map, config: &AgentConfig, has_hint: bool) 
         ControlKind::Touch => (0, 24),
         ControlKind::Type => (0, 24),
         ControlKind::Back => (6, 24),
+        ControlKind::Menu if in_group.unproductive_tries > 0 => (REPEATED_MENU_COST, 3),
         ControlKind::Menu => (5, 1),
         ControlKind::LongTouch => (8, 3),
         ControlKind::Submit => (10, 3),
