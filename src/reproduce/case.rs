@@ -48,7 +48,9 @@ impl Case {
             let path = state.history_of(position).first_path_to(position);
             let changes_settings = path.iter().any(|step| matches!(step.action, Action::Configure { .. }));
             if count_sign_ins(&path) == 0 && !changes_settings && !paths.contains(&path) {
-                let longer = paths.iter().position(|other| other.len() > path.len());
+                // Shortening drops most of the typing.
+                let length = |path: &[RecordedStep]| path.iter().filter(|step| step.action.typing().is_none()).count();
+                let longer = paths.iter().position(|other| length(other) > length(&path));
                 paths.insert(longer.unwrap_or(paths.len()), path);
             }
         }
