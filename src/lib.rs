@@ -16,6 +16,7 @@ mod har;
 mod interrupt;
 mod map;
 mod memory;
+mod migrate;
 mod model;
 mod oracle;
 mod persona;

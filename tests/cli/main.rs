@@ -13,6 +13,7 @@ mod devices;
 mod diagnostics;
 mod exploring;
 mod findings;
+mod first_run;
 mod gates;
 mod inspect;
 mod llama;
@@ -31,6 +32,7 @@ mod recipes;
 mod release;
 mod reports;
 mod resume;
+mod scripts;
 mod support;
 mod verdicts;
 

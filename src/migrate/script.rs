@@ -1,0 +1,1 @@
+//! Scripts and checks of earlier formats.

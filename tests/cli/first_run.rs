@@ -1,0 +1,1 @@
+//! The first run on an ordinary developer's machine.

@@ -1,0 +1,1 @@
+//! What scripts match, and what deny rules judge.
