@@ -35,14 +35,14 @@ impl Explorer<'_> {
         let result = match detour {
             Detour::Check(index) => self.play_check(*index, screen),
             Detour::TestState => self.test_state(screen),
-            Detour::Look(overlay) => self.look(overlay),
-            Detour::Walk(overlay) => self.walk(overlay, screen),
+            Detour::Look(config_override) => self.look(config_override),
+            Detour::Walk(config_override) => self.walk(config_override, screen),
         };
         let effect = match result {
             Ok(effect) => effect,
             Err(Cut::LimitReached) => return Ok((screen.clone(), Effect::Done.into())),
             Err(Cut::AppStopped) => {
-                self.session.forget_overlay();
+                self.session.clear_config_override();
                 self.next_screen()?;
                 // The steps to any later finding must set things back too.
                 if matches!(detour, Detour::Look(_) | Detour::Walk(_))
@@ -114,29 +114,29 @@ impl Explorer<'_> {
         Ok(fields)
     }
 
-    fn look(&mut self, overlay: &Configuration) -> Result<Effect, Cut> {
-        self.step(Action::Configure { to: overlay.clone() }, "Some people have their phones set like this.")?;
+    fn look(&mut self, config_override: &Configuration) -> Result<Effect, Cut> {
+        self.step(Action::Configure { to: config_override.clone() }, "Some people have their phones set like this.")?;
         self.set_back()?;
         Ok(Effect::Done)
     }
 
-    fn walk(&mut self, overlay: &Configuration, start: &Screen) -> Result<Effect, Cut> {
-        let reason = format!("The app should work with {overlay}.");
-        let (mut screen, is_configured) = self.try_step(Action::Configure { to: overlay.clone() }, &reason)?;
+    fn walk(&mut self, config_override: &Configuration, start: &Screen) -> Result<Effect, Cut> {
+        let reason = format!("The app should work with {config_override}.");
+        let (mut screen, is_configured) = self.try_step(Action::Configure { to: config_override.clone() }, &reason)?;
         if !is_configured {
             return Ok(Effect::Done);
         }
         // Many apps ask their server only as they start.
-        if overlay.network.is_some() && self.first_screen == Some(start.id) {
+        if config_override.network.is_some() && self.first_screen == Some(start.id) {
             screen = self.step(Action::Restart, &reason)?;
         }
         let first = screen.id;
         for _ in 0..WALK_TOUCHES {
             // A sign-in that is sent half filled may count against the account.
             let has_password = screen.widgets.iter().any(|widget| widget.is(State::Password));
-            screen = match self.schedule.untouched(&screen, overlay).filter(|_| !has_password) {
+            screen = match self.schedule.untouched(&screen, config_override).filter(|_| !has_password) {
                 Some(widget) => {
-                    self.schedule.record_touch(widget, &screen, overlay);
+                    self.schedule.record_touch(widget, &screen, config_override);
                     self.step(Action::Touch { target: widget.locator.clone() }, &reason)?
                 }
                 None if screen.id != first => self.step(Action::Key(Key::Back), &reason)?,

@@ -101,7 +101,7 @@ impl<'a> Schedule<'a> {
             _ => is_within(self.spent, CONFIGURATION_SHARE) && screen.overlay.is_none(),
         };
         let is_undone = |(index, detour): &(usize, &Detour)| {
-            let has_use = !matches!(detour, Detour::Walk(overlay) if overlay.locale.is_none() && self.untouched(screen, overlay).is_none());
+            let has_use = !matches!(detour, Detour::Walk(config_override) if config_override.locale.is_none() && self.untouched(screen, config_override).is_none());
             !self.done.contains(&(screen.id, *index)) && has_use && is_affordable(detour)
         };
         self.detours.iter().enumerate().find(is_undone).map(|(_, detour)| detour.clone())
@@ -134,16 +134,16 @@ impl<'a> Schedule<'a> {
     }
 
     /// A harmless control that no walk has touched under these settings.
-    pub fn untouched<'s>(&self, screen: &'s Screen, overlay: &Configuration) -> Option<&'s Widget> {
+    pub fn untouched<'s>(&self, screen: &'s Screen, config_override: &Configuration) -> Option<&'s Widget> {
         screen.widgets.iter().find(|widget| {
             let is_risky = widget.mentions(Concept::Destroy) || Concept::LanguageName.is_asked_by(&widget.locator.name);
             let is_button = widget.can(Ability::Touch) && widget.field.is_none() && widget.touch_point.is_some();
-            is_button && !self.touched.contains(&touch_key(widget, screen, overlay)) && !is_risky
+            is_button && !self.touched.contains(&touch_key(widget, screen, config_override)) && !is_risky
         })
     }
 
-    pub fn record_touch(&mut self, widget: &Widget, screen: &Screen, overlay: &Configuration) {
-        self.touched.insert(touch_key(widget, screen, overlay));
+    pub fn record_touch(&mut self, widget: &Widget, screen: &Screen, config_override: &Configuration) {
+        self.touched.insert(touch_key(widget, screen, config_override));
     }
 }
 
@@ -154,9 +154,9 @@ impl Detour {
 }
 
 /// The rows of a list count as one control.
-fn touch_key(widget: &Widget, screen: &Screen, overlay: &Configuration) -> String {
+fn touch_key(widget: &Widget, screen: &Screen, config_override: &Configuration) -> String {
     let control = if widget.in_list { widget.shape.to_string() } else { widget.locator.to_string() };
-    format!("{overlay} {} {control}", screen.activity.as_deref().unwrap_or_default())
+    format!("{config_override} {} {control}", screen.activity.as_deref().unwrap_or_default())
 }
 
 /// With no `when`, a check applies wherever its first step can be taken.
@@ -189,7 +189,9 @@ fn configuration_detours(settings: &Settings) -> Vec<Detour> {
         (chosen.dark.is_none(), Configuration { dark: Some(true), ..usual() }),
         (chosen.screen.is_none(), Configuration { screen: Some(ScreenSize::SMALL), ..usual() }),
     ];
-    detours.extend(looks.into_iter().filter(|(is_free, _)| *is_free).map(|(_, overlay)| Detour::Look(overlay)));
+    detours.extend(
+        looks.into_iter().filter(|(is_free, _)| *is_free).map(|(_, config_override)| Detour::Look(config_override)),
+    );
     let asks_for_permissions =
         app.target_sdk >= OLDEST_SDK_THAT_ASKS && app.permissions.iter().any(|name| is_asked_for(name));
     if chosen.permissions.is_none() && asks_for_permissions {

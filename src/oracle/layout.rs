@@ -11,7 +11,7 @@ const MAX_TEXT: usize = 80;
 /// Controls in the top part of the screen, of this many, may move into the app bar's menu.
 const APP_BAR_PART: i32 = 7;
 
-pub fn cut_text(view: &View, overlay: &Configuration) -> Vec<Problem> {
+pub fn cut_text(view: &View, config_override: &Configuration) -> Vec<Problem> {
     let is_cut = |&index: &usize| {
         let node = view.node(index);
         // An icon font's glyph has no letters, and the window's title bar is Android's.
@@ -19,7 +19,7 @@ pub fn cut_text(view: &View, overlay: &Configuration) -> Vec<Problem> {
         node.text_cut && is_words && node.resource_id != "android:id/title"
     };
     let problem = |index: usize| Problem {
-        title: format!("{} is cut off{}", view.describe(index), condition(overlay)),
+        title: format!("{} is cut off{}", view.describe(index), condition(config_override)),
         detail: "Its text needs more room than the view has. Let the view grow with its content.".to_owned(),
         ..view.problem(KIND, "cut-text", &view.key(index), index)
     };
@@ -27,7 +27,7 @@ pub fn cut_text(view: &View, overlay: &Configuration) -> Vec<Problem> {
 }
 
 /// A control that lies wholly on another, as a field's icon does, is meant to.
-pub fn overlaps(view: &View, overlay: &Configuration) -> Vec<Problem> {
+pub fn overlaps(view: &View, config_override: &Configuration) -> Vec<Problem> {
     let controls: Vec<_> = view.controls().filter(|&index| !view.node(index).text.is_empty()).collect();
     let mut problems = Vec::new();
     for (place, &first) in controls.iter().enumerate() {
@@ -38,7 +38,12 @@ pub fn overlaps(view: &View, overlay: &Configuration) -> Vec<Problem> {
             let (shared, smaller) = (a.intersection(b).area(), a.area().min(b.area()));
             if shared * 4 > smaller && shared < smaller {
                 problems.push(Problem {
-                    title: format!("{} overlaps {}{}", view.describe(second), view.describe(first), condition(overlay)),
+                    title: format!(
+                        "{} overlaps {}{}",
+                        view.describe(second),
+                        view.describe(first),
+                        condition(config_override)
+                    ),
                     detail: format!("{}% of the smaller one lies under or over the other.", shared * 100 / smaller),
                     ..view.problem(KIND, "overlap", &view.key(first), second)
                 });
@@ -64,14 +69,14 @@ pub fn under_system_bars(view: &View) -> Option<Problem> {
 }
 
 /// The first control that is on the screen before and after a change, and neither there nor to be scrolled to during it.
-pub fn unreachable([before, during, after]: [&Screen; 3], overlay: &Configuration) -> Option<Problem> {
+pub fn unreachable([before, during, after]: [&Screen; 3], config_override: &Configuration) -> Option<Problem> {
     let is_same = |a: &Widget, b: &Widget| match (&a.locator.resource_id, &b.locator.resource_id) {
         (own, others) if !own.is_empty() => own == others,
         _ => a.locator.role == b.locator.role && a.locator.stable_name() == b.locator.stable_name(),
     };
     let is_on = |widget: &Widget, screen: &Screen| screen.widgets.iter().any(|other| is_same(widget, other));
     let can_scroll = during.widgets.iter().any(|widget| widget.can(Ability::Scroll));
-    let takes_room = overlay.font_scale.is_some() || overlay.screen.is_some();
+    let takes_room = config_override.font_scale.is_some() || config_override.screen.is_some();
     if !takes_room
         || can_scroll
         || during.activity != before.activity
@@ -87,13 +92,13 @@ pub fn unreachable([before, during, after]: [&Screen; 3], overlay: &Configuratio
     };
     let widget = lost.iter().find(is_content).filter(|_| !kept.is_empty())?;
     Some(Problem {
-        title: format!("{} cannot be reached{}", widget.locator, condition(overlay)),
+        title: format!("{} cannot be reached{}", widget.locator, condition(config_override)),
         detail: "It is then off the screen, and nothing scrolls.".to_owned(),
         area: after.in_thousandths(widget.bounds),
         ..Problem::new(KIND, "unreachable", &after.id.to_string(), after)
     })
 }
 
-fn condition(overlay: &Configuration) -> String {
-    if overlay.is_default() { String::new() } else { format!(" with {overlay}") }
+fn condition(config_override: &Configuration) -> String {
+    if config_override.is_default() { String::new() } else { format!(" with {config_override}") }
 }

@@ -29,25 +29,25 @@ impl Oracle for ScreenOracle {
         let mut problems = Vec::new();
         if let (Some(Action::Configure { to }), Some(before)) = (&step.action, &step.before) {
             match last_change {
-                Some((first, overlay)) if to.is_default() => {
-                    problems.extend(layout::unreachable([&first, before, screen], &overlay))
+                Some((first, config_override)) if to.is_default() => {
+                    problems.extend(layout::unreachable([&first, before, screen], &config_override))
                 }
                 _ => self.last_change = Some((before.clone(), to.clone())),
             }
         }
-        let form = (screen.id.0, screen.nodes.len(), step.overlay.clone(), step.screenshot.is_some());
+        let form = (screen.id.0, screen.nodes.len(), step.config_override.clone(), step.screenshot.is_some());
         // A turned screen is left to itself, so that no script needs a rotation that is not its cause.
         if !screen.landscape && !screen.shows_progress && self.seen.insert(form) {
             let view = View::of(screen);
-            problems.extend(layout::cut_text(&view, &step.overlay));
-            problems.extend(layout::overlaps(&view, &step.overlay));
-            if step.overlay.is_default() {
+            problems.extend(layout::cut_text(&view, &step.config_override));
+            problems.extend(layout::overlaps(&view, &step.config_override));
+            if step.config_override.is_default() {
                 problems.extend(layout::under_system_bars(&view));
                 problems.extend(accessibility::missing_labels(&view));
                 problems.extend(accessibility::small_targets(&view));
                 problems.extend(accessibility::duplicate_labels(&view));
             }
-            let has_own_colours = step.overlay.is_default() || step.overlay.dark.is_some();
+            let has_own_colours = step.config_override.is_default() || step.config_override.dark.is_some();
             if let Some(picture) = step.screenshot.as_deref().filter(|_| has_own_colours).and_then(Picture::from_png) {
                 problems.extend(accessibility::low_contrast(&view, &picture));
             }

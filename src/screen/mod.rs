@@ -206,6 +206,11 @@ impl Screen {
         self.lines.iter().any(in_text) || self.widgets.iter().flat_map(Widget::texts).any(|text| concept.is_in(text))
     }
 
+    /// Whether it has a password field.
+    pub fn has_password(&self) -> bool {
+        self.widgets.iter().any(|widget| widget.is(State::Password))
+    }
+
     pub fn shows_secrets(&self) -> bool {
         !self.secret_areas.is_empty()
     }

@@ -8,17 +8,17 @@ use crate::screen::Screen;
 
 impl<L: Listener> Session<'_, L> {
     /// Drops the settings of the last `configure` step from the next launch on, for an app that has died of them.
-    pub fn forget_overlay(&mut self) {
-        self.overlay = Configuration::default();
+    pub fn clear_config_override(&mut self) {
+        self.config_override = Configuration::default();
     }
 
     pub(super) fn configure(
         &mut self,
-        overlay: &Configuration,
+        config_override: &Configuration,
         screen: Screen,
     ) -> Result<Option<Screen>, SessionError> {
-        let wanted = overlay.or(self.config.configuration);
-        let current = self.overlay.or(self.config.configuration);
+        let wanted = config_override.or(self.config.configuration);
+        let current = self.config_override.or(self.config.configuration);
         let mut refusal = None;
         let mut note_refusal = |result: Result<(), DeviceError>| {
             if let Err(DeviceError::Declined(why)) = &result {
@@ -35,14 +35,14 @@ impl<L: Listener> Session<'_, L> {
         };
         match refusal {
             Some(why) => self.step.effect = Effect::Refused(why),
-            None => self.overlay = overlay.clone(),
+            None => self.config_override = config_override.clone(),
         }
         Ok(after)
     }
 
     /// Before a launch.
     pub(super) fn apply_configuration(&mut self) -> Result<(), SessionError> {
-        let wanted = self.overlay.or(self.config.configuration);
+        let wanted = self.config_override.or(self.config.configuration);
         self.call(|device| match device.configure(&wanted) {
             Err(DeviceError::Declined(why)) => Err(DeviceError::Unusable(format!(
                 "the device cannot be set to {wanted}, because {why}; leave that out, or use --device jvm"

@@ -64,7 +64,7 @@ pub struct Session<'a, L> {
     other_app: Option<String>,
     follows_intent: bool,
     /// The settings of the latest `configure` step.
-    overlay: Configuration,
+    config_override: Configuration,
     /// How often the app has started with no data.
     fresh_launches: u32,
     secret_toast_at: Option<Instant>,
@@ -101,7 +101,7 @@ impl<'a, L: Listener> Session<'a, L> {
             process_starts: Vec::new(),
             other_app: None,
             follows_intent: false,
-            overlay: Configuration::default(),
+            config_override: Configuration::default(),
             fresh_launches: 0,
             secret_toast_at: None,
         }
@@ -177,7 +177,7 @@ impl<'a, L: Listener> Session<'a, L> {
         step.after = result.as_ref().ok().cloned().flatten();
         step.before = std::mem::replace(&mut self.screen, step.after.clone());
         step.follows_intent = self.follows_intent;
-        step.overlay = self.overlay.clone();
+        step.config_override = self.config_override.clone();
         if step.after.is_none() && self.death.is_some() {
             step.effect = Effect::Crashed;
         } else if step.after.is_none() && !step.was_refused() {

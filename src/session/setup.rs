@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Listener, Origin, Session, SessionError};
 use crate::action::{MatchQuality, Script, ScriptStep};
-use crate::screen::{Screen, ScreenId, State};
+use crate::screen::{Screen, ScreenId};
 use crate::text::simple_name;
 
 /// For each step's control. A sign-in waits for a server.
@@ -118,9 +118,7 @@ impl<'a> Setup<'a> {
             }
             return Ok(Attempt::Done);
         }
-        let is_refusal = |screen: &Screen| {
-            self.is_signed_out(screen) || screen.widgets.iter().any(|widget| widget.is(State::Password))
-        };
+        let is_refusal = |screen: &Screen| self.is_signed_out(screen) || screen.has_password();
         let is_signed_in = |screen: &Screen| !is_refusal(screen) && !screen.shows_progress;
         Ok(match session.wait_until(SETUP_TIMEOUT, Origin::Setup, is_signed_in)? {
             Some(last) if is_refusal(&last) => Attempt::SignInRefused,

@@ -33,8 +33,8 @@ pub struct Step {
     pub activities: Vec<String>,
     /// The app was last started by an `open` action, so what it shows is not coverage.
     pub follows_intent: bool,
-    /// The settings that a `configure` step has laid over the run's own.
-    pub overlay: Configuration,
+    /// The settings of the latest `configure` step, which override the run's own.
+    pub config_override: Configuration,
     pub rules_matched: Vec<String>,
     /// A PNG of `after`, if the listener wanted one. Its secrets are not yet blacked out.
     pub screenshot: Option<Vec<u8>>,
@@ -85,7 +85,7 @@ impl Default for Step {
             launch: None,
             activities: Vec::new(),
             follows_intent: false,
-            overlay: Configuration::default(),
+            config_override: Configuration::default(),
             rules_matched: Vec::new(),
             screenshot: None,
             log: DeviceLog::default(),

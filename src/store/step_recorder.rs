@@ -75,7 +75,7 @@ impl Listener for StepRecorder {
                 self.last_gap = Some(gap.cause.clone());
             }
         }
-        self.is_configured = !step.overlay.is_default();
+        self.is_configured = !step.config_override.is_default();
         for finding in self.oracles.check(step) {
             let follows_gap = finding.follows_gap();
             match finding.evidence {
@@ -130,14 +130,15 @@ impl StepRecorder {
         }
     }
 
-    fn lacks_variant(&self, screen: &Screen, overlay: &Configuration) -> bool {
-        let is_visible = !overlay.is_default() && overlay.permissions.is_none() && overlay.network.is_none();
+    fn lacks_variant(&self, screen: &Screen, config_override: &Configuration) -> bool {
+        let is_visible =
+            !config_override.is_default() && config_override.permissions.is_none() && config_override.network.is_none();
         let state = self.recorder.state();
         is_visible
             && state
                 .screens
                 .get(&screen.id.to_string())
-                .is_some_and(|record| record.variants.iter().all(|(seen, _)| seen != overlay))
+                .is_some_and(|record| record.variants.iter().all(|(seen, _)| seen != config_override))
     }
 
     fn record_variant(&self, original: String, screen: &Screen, step: &Step) -> io::Result<()> {
@@ -151,9 +152,14 @@ impl StepRecorder {
             .filter(|_| is_same_page && self.is_configured)
             .and_then(|png| screenshot_file(png, screen));
         let Some((extension, bytes)) = file else { return Ok(()) };
-        let name = format!("screens/{original}-{}.{extension}", short_id(stable_hash([step.overlay.to_string()])));
+        let name =
+            format!("screens/{original}-{}.{extension}", short_id(stable_hash([step.config_override.to_string()])));
         let screenshot = self.recorder.save_picture(name, &bytes)?;
-        self.recorder.emit(Event::ScreenVariant { screen: original, configuration: step.overlay.clone(), screenshot })
+        self.recorder.emit(Event::ScreenVariant {
+            screen: original,
+            configuration: step.config_override.clone(),
+            screenshot,
+        })
     }
 
     fn record_changed_methods(&self, step: &Step) -> io::Result<()> {
