@@ -1,7 +1,5 @@
 //! Small pieces of text handling that every part needs.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -117,11 +115,12 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// A file that a person wrote, such as a persona or a script. The error is a clause that says what is wrong.
 pub fn read_small_file(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_SMALL_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_SMALL_FILE_BYTES {
-        return Err("it is larger than 1 MiB".to_owned());
-    }
+    read_text_file(path, MAX_SMALL_FILE_BYTES)
+}
+
+/// As `read_small_file`, with another limit.
+pub fn read_text_file(path: &Path, max_bytes: u64) -> Result<String, String> {
+    let bytes = crate::files::read_limited(path, max_bytes)?;
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
     if has_bad_bytes {
         let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count() + 1;

@@ -1,12 +1,16 @@
 //! R8's mapping file, which deobfuscates a release build's stack traces.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use proguard::{ProguardMapper, ProguardMapping, ProguardRecord, StackFrame};
 
 use super::{Crash, Kind, java, signals, tidy};
+use crate::files::read_limited;
 
+/// The largest apps have mappings of a few hundred megabytes.
+const MAX_BYTES: u64 = 1 << 30;
 /// R8 writes this and the mapping's id in place of each frame's source file.
 const MAP_ID_IN_FRAME: &str = "(r8-map-id-";
 
@@ -14,12 +18,13 @@ const MAP_ID_IN_FRAME: &str = "(r8-map-id-";
 pub struct Mapping {
     path: PathBuf,
     /// The `pg_map_id` in its header.
-    id: Option<&'static str>,
-    /// Each class's line with its members' lines, in the file's order.
-    sections: Vec<&'static str>,
+    id: Option<String>,
+    text: String,
+    /// Where in `text` each class's line and its members' lines are, in the file's order.
+    sections: Vec<Range<usize>>,
     /// Indexes into `sections`.
-    by_obfuscated_name: BTreeMap<&'static str, usize>,
-    by_original_name: BTreeMap<&'static str, usize>,
+    by_obfuscated_name: BTreeMap<String, usize>,
+    by_original_name: BTreeMap<String, usize>,
 }
 
 impl Mapping {
@@ -27,14 +32,11 @@ impl Mapping {
         let unusable = |why: &str| {
             format!("{} cannot be used ({why}); name the build's outputs/mapping/…/mapping.txt", path.display())
         };
-        let bytes = std::fs::read(path).map_err(|error| unusable(&error.to_string()))?;
-        Self::parse(path, crate::text::decode(&bytes))
-            .ok_or_else(|| unusable("it is not a mapping file of R8 or ProGuard"))
+        let text = crate::text::decode(&read_limited(path, MAX_BYTES).map_err(|why| unusable(&why))?);
+        Self::parse(path, text).ok_or_else(|| unusable("it is not a mapping file of R8 or ProGuard"))
     }
 
     pub(super) fn parse(path: &Path, text: String) -> Option<Self> {
-        // The index borrows the text, and both are needed until the process ends.
-        let text: &'static str = text.leak();
         if !ProguardMapping::new(text.as_bytes()).is_valid() {
             return None;
         }
@@ -45,19 +47,23 @@ impl Mapping {
         let mut offset = 0;
         for line in text.split_inclusive('\n') {
             if let Some((original, obfuscated)) = class_names(line) {
-                by_obfuscated_name.insert(obfuscated, starts.len());
-                by_original_name.insert(original, starts.len());
+                by_obfuscated_name.insert(obfuscated.to_owned(), starts.len());
+                by_original_name.insert(original.to_owned(), starts.len());
                 starts.push(offset);
             } else if starts.is_empty()
                 && let Some(value) = line.strip_prefix("# pg_map_id:")
             {
-                id = Some(value.trim());
+                id = Some(value.trim().to_owned());
             }
             offset += line.len();
         }
         starts.push(text.len());
-        let sections = starts.windows(2).map(|bounds| &text[bounds[0]..bounds[1]]).collect();
-        Some(Self { path: path.to_owned(), id, sections, by_obfuscated_name, by_original_name })
+        let sections = starts.windows(2).map(|bounds| bounds[0]..bounds[1]).collect();
+        Some(Self { path: path.to_owned(), id, text, sections, by_obfuscated_name, by_original_name })
+    }
+
+    fn section(&self, index: usize) -> &str {
+        &self.text[self.sections[index].clone()]
     }
 
     /// The obfuscated names of the classes that were in these packages.
@@ -65,14 +71,14 @@ impl Mapping {
         let is_within = |class: &str| {
             packages.iter().any(|package| class.strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
         };
-        let names = self.sections.iter().filter_map(|section| class_names(section.lines().next()?));
+        let names = (0..self.sections.len()).filter_map(|index| class_names(self.section(index).lines().next()?));
         names.filter(|(original, _)| is_within(original)).map(|(_, obfuscated)| obfuscated.to_owned()).collect()
     }
 
     /// Fails if the trace names the mapping of another build, since this one would give it wrong names.
     pub fn check_build(&self, crash: &Crash) -> Result<(), String> {
         let wanted = crash.trace.split_once(MAP_ID_IN_FRAME).and_then(|(_, rest)| rest.split([':', ')']).next());
-        match (self.id, wanted) {
+        match (self.id.as_deref(), wanted) {
             // Older versions of R8 shorten the id in the header.
             (Some(id), Some(wanted)) if !wanted.starts_with(id) && !id.starts_with(wanted) => Err(format!(
                 "{} is the mapping of another build: its pg_map_id is {}, and the trace needs {}; name the mapping.txt \
@@ -92,7 +98,7 @@ impl Mapping {
         let named: BTreeSet<_> = classes.filter_map(|class| self.by_obfuscated_name.get(class).copied()).collect();
         let mut needed = named.clone();
         for index in named {
-            for record in ProguardMapping::new(self.sections[index].as_bytes()).iter() {
+            for record in ProguardMapping::new(self.section(index).as_bytes()).iter() {
                 if let Ok(ProguardRecord::Method { original_class: Some(class), .. }) = record
                     && let Some(&inlined) = self.by_original_name.get(class)
                 {
@@ -100,7 +106,7 @@ impl Mapping {
                 }
             }
         }
-        needed.into_iter().map(|index| self.sections[index]).collect()
+        needed.into_iter().map(|index| self.section(index)).collect()
     }
 
     /// The source's name for `class.method`, with its file and line where the mapping has them.

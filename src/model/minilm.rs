@@ -10,6 +10,7 @@ use tokenizers::{Tokenizer, TruncationParams};
 
 use super::bert::Bert;
 use crate::download::{self, CopyError};
+use crate::files::read_limited;
 use crate::interrupt::Interrupt;
 use crate::text::{short_id, stable_hash, variable};
 
@@ -21,6 +22,8 @@ const FILES: [(&str, &str); 3] = [
     ("tokenizer.json", "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
     ("model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
 ];
+/// The weights of a large BERT model take 1.3 GB.
+const MAX_FILE_BYTES: u64 = 2 << 30;
 const MAX_TOKENS: usize = 128;
 /// Enough of the weights to tell two models apart.
 const WEIGHT_BYTES_HASHED: usize = 1 << 20;
@@ -37,7 +40,8 @@ pub struct MiniLm {
 impl MiniLm {
     pub fn load(folder: &Path) -> Result<Self, String> {
         let load = || -> Result<Self, BoxError> {
-            let read = |name: &str| fs::read(folder.join(name)).map_err(|error| format!("{name}: {error}"));
+            let read =
+                |name: &str| read_limited(&folder.join(name), MAX_FILE_BYTES).map_err(|why| format!("{name}: {why}"));
             let config = serde_json::from_slice(&read("config.json")?)?;
             let mut tokenizer = Tokenizer::from_bytes(read("tokenizer.json")?)?;
             let truncation = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };

@@ -75,6 +75,34 @@ fn a_persona_in_windows_1252_is_refused_and_not_garbled() {
 }
 
 #[test]
+fn a_file_past_its_limit_is_refused_and_so_is_a_device_that_never_ends() {
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse.as_file().set_len(64 << 30).unwrap();
+    let huge = sparse.path().display();
+    let cases = [
+        (format!("--mapping {huge}"), "larger than 1 GiB"),
+        (format!("--repro-time 1s --base-apk {SAMPLE} --base-mapping {huge}"), "larger than 1 GiB"),
+        (format!("--setup {huge}"), "larger than 1 MiB"),
+        ("--setup /dev/zero".to_owned(), "larger than 1 MiB"),
+    ];
+    for (options, complaint) in cases {
+        let run = Run::of(SAMPLE, &options);
+        assert!(run.assert_exit(2).stderr.contains(complaint), "{options}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_mapping_can_come_from_a_pipe() {
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    log.write_all(b"java.lang.IllegalStateException\n\tat a.b.c(SourceFile:1)\n").unwrap();
+    let mut command = droidagent();
+    command.args(["inspect", "log", "--mapping", "/dev/stdin"]).arg(log.path());
+    let mapping = "com.app.Pot -> a.b:\n    1:1:void pour():4:4 -> c\n";
+    let output = assert_cmd::Command::from_std(command).write_stdin(mapping).output().unwrap();
+    assert!(text(&output.stdout).contains("com.app.Pot.pour"), "{output:?}");
+}
+
+#[test]
 fn an_earlier_run_is_never_overwritten() {
     let (scratch, command) = Run::prepare(SAMPLE, "");
     std::fs::create_dir(scratch.path().join("run")).unwrap();

@@ -1,6 +1,5 @@
 //! `droidagent inspect screen`.
 
-use std::io::Read;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::input;
 use crate::cli::{Failure, bad_input, print};
 use crate::events::Verdict;
+use crate::files::read_to_limit;
 use crate::screen::{Screen, Widget, read_saved};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -28,11 +28,7 @@ pub fn inspect(path: &Path, as_json: bool) -> Result<Verdict, Failure> {
 }
 
 fn read_screen(path: &Path) -> Result<Screen, String> {
-    let mut bytes = Vec::new();
-    let read = input::open(path).and_then(|input| input.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_BYTES {
-        return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20));
-    }
+    let bytes = read_to_limit(input::open(path).map_err(|error| error.to_string())?, MAX_BYTES)?;
     let tree = read_saved(&bytes).map_err(|error| error.to_string())?;
     if tree.windows.iter().flat_map(|window| &window.nodes).all(|node| node.bounds.is_empty()) {
         return Err("it has no visible view".to_owned());
