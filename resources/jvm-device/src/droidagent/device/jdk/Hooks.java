@@ -1,8 +1,12 @@
 package droidagent.device.jdk;
 
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
@@ -22,6 +26,9 @@ public final class Hooks {
   public static LongUnaryOperator nextRunMillis;
   public static UnaryOperator<InetAddress> onConnect;
   public static Consumer<Exception> onNetworkException;
+  public static Function<String, UnknownHostException> lookUpFailure;
+  public static Function<String, InetAddress[]> knownAddresses;
+  public static Function<ByteBuffer, IOException> readFailure;
 
   private Hooks() {}
 
@@ -77,6 +84,24 @@ public final class Hooks {
   /** Returns the address to connect to. */
   public static InetAddress connecting(InetAddress address) {
     return onConnect.apply(address);
+  }
+
+  /** Returns the host's addresses, or null if the JDK is to look them up. */
+  public static InetAddress[] lookingUp(String host) throws UnknownHostException {
+    UnknownHostException failure = lookUpFailure.apply(host);
+    if (failure != null) {
+      throw failure;
+    }
+    return knownAddresses.apply(host);
+  }
+
+  /** Called with what a socket has read. Returns {@code count}. */
+  public static int received(int count, byte[] buffer, int offset) throws IOException {
+    IOException failure = count > 0 ? readFailure.apply(ByteBuffer.wrap(buffer, offset, count)) : null;
+    if (failure != null) {
+      throw failure;
+    }
+    return count;
   }
 
   public static void created(Exception failure) {

@@ -4,16 +4,20 @@ import droidagent.device.Reflect;
 import droidagent.device.time.JdkTime;
 import droidagent.device.time.VirtualClock;
 import droidagent.device.time.Waiter;
+import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
@@ -79,5 +83,8 @@ public final class JdkAgent implements ClassFileTransformer {
     Reflect.set(hooks, "nextRunMillis", (LongUnaryOperator) JdkTime::nextRunInMillis);
     Reflect.set(hooks, "onConnect", (UnaryOperator<InetAddress>) Network::onConnect);
     Reflect.set(hooks, "onNetworkException", (Consumer<Exception>) Network::onException);
+    Reflect.set(hooks, "lookUpFailure", (Function<String, UnknownHostException>) Network::lookUpFailure);
+    Reflect.set(hooks, "knownAddresses", (Function<String, InetAddress[]>) Network::knownAddresses);
+    Reflect.set(hooks, "readFailure", (Function<ByteBuffer, IOException>) Network::readFailure);
   }
 }

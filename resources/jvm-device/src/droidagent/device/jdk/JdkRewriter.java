@@ -46,7 +46,7 @@ final class JdkRewriter extends ClassVisitor {
       // These never wait, and the hooks themselves use them.
       return !name.contains("/Concurrent") && !name.contains("/atomic/") && !name.contains("/ThreadLocalRandom");
     }
-    return TIMERS.contains(name) || NETWORK_EXCEPTIONS.contains(name) || OTHERS.contains(name);
+    return TIMERS.contains(name) || NETWORK_EXCEPTIONS.contains(name) || OTHERS.contains(name) || NetworkRewriter.appliesTo(name);
   }
 
   /** Null if the class needs no change. */
@@ -66,6 +66,10 @@ final class JdkRewriter extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
     MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+    if (NetworkRewriter.appliesTo(owner)) {
+      changed = true;
+      return NetworkRewriter.rewrite(next, name, descriptor);
+    }
     if (owner.equals(UNSAFE)) {
       return name.equals("getUnsafe") ? giveUnsafeToAnyCaller(next) : next;
     }
@@ -116,7 +120,7 @@ final class JdkRewriter extends ClassVisitor {
     public void visitMethodInsn(int opcode, String type, String name, String descriptor, boolean isInterface) {
       if (type.equals("java/lang/System") && (name.equals("nanoTime") || name.equals("currentTimeMillis"))) {
         callHook(name, descriptor);
-            } else if (type.equals(OBJECT_INPUT) && name.equals("latestUserDefinedLoader")) {
+      } else if (type.equals(OBJECT_INPUT) && name.equals("latestUserDefinedLoader")) {
         callHook("appLoader", descriptor);
       } else if (name.equals("wait") && descriptor.startsWith("(J")) {
         callHook("waitOn", "(Ljava/lang/Object;".concat(descriptor.substring(1)));

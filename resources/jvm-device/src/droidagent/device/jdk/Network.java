@@ -4,10 +4,15 @@ import dalvik.system.BlockGuard;
 import droidagent.device.Gaps;
 import droidagent.device.net.Fault;
 import droidagent.device.net.Traffic;
+import droidagent.device.net.Unanswered;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import org.bouncycastle.util.IPAddress;
 
 /** Notes the connections and name look-ups that fail for want of a network, whether or not the app catches that. */
 public final class Network {
@@ -16,6 +21,8 @@ public final class Network {
 
   /** The address at which an emulator reaches the computer that it runs on. */
   private static final String EMULATOR_HOST = "10.0.2.2";
+
+  private static final String LOCALHOST = "localhost";
 
   private Network() {}
 
@@ -28,6 +35,38 @@ public final class Network {
     enforceThreadPolicy();
     CONNECTING_TO.set(address);
     return IS_AVAILABLE && address.getHostAddress().equals(EMULATOR_HOST) ? InetAddress.getLoopbackAddress() : address;
+  }
+
+  /** Null unless the device is offline, when no name but its own resolves. */
+  static UnknownHostException lookUpFailure(String host) {
+    if (Traffic.fault() != Fault.OFFLINE || host.equalsIgnoreCase(LOCALHOST)) {
+      return null;
+    }
+    enforceThreadPolicy();
+    return withoutHookFrames(unknownHost(host));
+  }
+
+  /** A phone always resolves localhost, but a sandbox with no network has no hosts file. Null for other names. */
+  static InetAddress[] knownAddresses(String host) {
+    if (IS_AVAILABLE || !host.equalsIgnoreCase(LOCALHOST)) {
+      return null;
+    }
+    enforceThreadPolicy();
+    return new InetAddress[] {InetAddress.getLoopbackAddress()};
+  }
+
+  /** What an offline phone would throw, if these bytes say that the proxy has no answer. Otherwise null. */
+  static IOException readFailure(ByteBuffer received) {
+    Unanswered unanswered = Traffic.isIntercepted() ? Unanswered.parse(received) : null;
+    if (unanswered == null) {
+      return null;
+    }
+    if (!unanswered.gap().isEmpty()) {
+      Gaps.note(Gaps.Kind.NETWORK, unanswered.gap());
+    }
+    String host = unanswered.host();
+    boolean needsNoLookUp = IPAddress.isValid(host) || host.equalsIgnoreCase(LOCALHOST);
+    return withoutHookFrames(needsNoLookUp ? new ConnectException("Failed to connect to /" + host) : unknownHost(host));
   }
 
   /** Called for each SocketException and UnknownHostException as it is made. */
@@ -53,6 +92,20 @@ public final class Network {
         note(CONNECTING_TO.get().getHostAddress());
       }
     }
+  }
+
+  /** With Android's message. */
+  private static UnknownHostException unknownHost(String host) {
+    return new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname");
+  }
+
+  private static <T extends IOException> T withoutHookFrames(T failure) {
+    failure.setStackTrace(Arrays.stream(failure.getStackTrace()).dropWhile(Network::isHookFrame).toArray(StackTraceElement[]::new));
+    return failure;
+  }
+
+  private static boolean isHookFrame(StackTraceElement frame) {
+    return frame.getClassName().equals(Network.class.getName()) || frame.getClassName().replace('.', '/').equals(JdkAgent.HOOKS);
   }
 
   private static boolean isLookUp(Exception failure) {

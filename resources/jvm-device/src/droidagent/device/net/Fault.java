@@ -1,6 +1,7 @@
 package droidagent.device.net;
 
 import droidagent.device.time.VirtualClock;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -38,19 +39,27 @@ public enum Fault {
     };
   }
 
-  Response applyTo(Response response) throws InterruptedException {
+  Response applyTo(Request request, Response response) throws IOException, InterruptedException {
     if (this == SLOW) {
       awaitVirtualTime();
     }
-    if (this != EMPTY_LIST && this != MISSING_FIELD) {
+    boolean changesJson = this == EMPTY_LIST || this == MISSING_FIELD;
+    if (!changesJson || !request.allowsBody(response.status()) || response.isEventStream()) {
       return response;
     }
+    try (response) {
+      return Response.of(response.status(), response.headers(), reduceJson(response.body().readAllBytes()));
+    }
+  }
+
+  /** A body that is not JSON stays as it is. */
+  private byte[] reduceJson(byte[] body) {
     try {
-      Object body = new JSONTokener(new String(response.body(), StandardCharsets.UTF_8)).nextValue();
-      boolean isJson = body instanceof JSONObject || body instanceof JSONArray;
-      return isJson ? response.withBody(reduce(body).toString().getBytes(StandardCharsets.UTF_8)) : response;
+      Object value = new JSONTokener(new String(body, StandardCharsets.UTF_8)).nextValue();
+      boolean isJson = value instanceof JSONObject || value instanceof JSONArray;
+      return isJson ? reduce(value).toString().getBytes(StandardCharsets.UTF_8) : body;
     } catch (JSONException notJson) {
-      return response;
+      return body;
     }
   }
 

@@ -2,7 +2,6 @@ package droidagent.device.net;
 
 import android.content.Context;
 import android.net.ConnectivityManager;
-import droidagent.device.Gaps;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.ProxySelector;
@@ -64,17 +63,16 @@ public final class Traffic {
     }
   }
 
-  private static Response answer(Request request) throws IOException, InterruptedException {
+  private static Response answer(Request request) throws IOException, InterruptedException, Unanswered {
     Fault current = fault;
-    if (current == Fault.OFFLINE || current.replacement() != null) {
-      return current.replacement();
+    if (current == Fault.OFFLINE) {
+      throw new Unanswered(request.host(), "");
     }
-    Response response = mocks == null ? Forwarder.send(request) : mocks.answer(request);
-    if (response == null) {
-      Gaps.note(Gaps.Kind.NETWORK, "the HAR file has no answer for " + Mocks.keyOf(request.method(), request.url()));
-      return null;
+    Response replacement = current.replacement();
+    if (replacement != null) {
+      return replacement;
     }
-    return current.applyTo(response);
+    return current.applyTo(request, mocks == null ? Forwarder.send(request) : mocks.answer(request));
   }
 
   private static final class Selector extends ProxySelector {

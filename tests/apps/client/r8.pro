@@ -1,0 +1,4 @@
+-dontobfuscate
+-dontoptimize
+-dontwarn **
+-keepattributes SourceFile,LineNumberTable
