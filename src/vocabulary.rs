@@ -34,7 +34,11 @@ pub enum Concept {
     Post,
     Share,
     Invite,
+    CommandObject,
+    Settings,
+    SettingsEntry,
     Destroy,
+    Quit,
     Cancel,
     Submit,
     Store,
@@ -68,6 +72,7 @@ pub enum Concept {
 /// All are in the form that `normalized` gives.
 struct Phrases {
     english: Vec<String>,
+    other: Vec<String>,
     english_pattern: Regex,
     other_pattern: Regex,
 }
@@ -89,6 +94,12 @@ impl Concept {
                 || phrases.other_pattern.is_match(&label))
     }
 
+    /// Whether a label says this and no more, as "Call" does and "Call mom" does not.
+    pub fn is_all_of(self, label: &str) -> bool {
+        let label = normalized(label);
+        PATTERNS[&self].english.contains(&label) || PATTERNS[&self].other.contains(&label)
+    }
+
     /// Whether a resource's name, such as `btn_pay`, says this and no more.
     pub fn is_named_by(self, resource: &str) -> bool {
         let mut words = words(resource);
@@ -103,7 +114,12 @@ impl Phrases {
             let lists = languages.iter().filter(|(language, _)| (*language == "en") == is_english);
             lists.flat_map(|(_, list)| list.split(',')).map(normalized).collect()
         };
-        Self { english_pattern: pattern(&of(true)), other_pattern: pattern(&of(false)), english: of(true) }
+        Self {
+            english_pattern: pattern(&of(true)),
+            other_pattern: pattern(&of(false)),
+            english: of(true),
+            other: of(false),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Element, MAX_MESSAGE, Role, Screen, State, Widget, wire_name};
+use crate::screen::{Element, Locator, MAX_MESSAGE, Role, Screen, State, Widget, wire_name};
 use crate::text::one_line;
 
 /// Describes text or a control. Every part that is given must fit.
@@ -46,10 +46,11 @@ impl Expectation {
         let can_be_checked = matches!(role, Role::Checkbox | Role::Radio | Role::Switch) || widget.is(State::Checked);
         let unless_empty = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         let value = widget.field.as_ref().map(|field| field.value.clone());
+        let Locator { name, resource_id, .. } = &widget.locator;
         Self {
-            role: widget.locator.name.is_empty().then_some(role),
-            name: unless_empty(&widget.locator.name),
-            resource_id: unless_empty(&widget.locator.resource_id).filter(|_| widget.locator.name.is_empty()),
+            role: name.is_empty().then_some(role),
+            name: unless_empty(name),
+            resource_id: unless_empty(resource_id).filter(|id| name.is_empty() || name == id),
             // A long value has been cut short.
             value: value.filter(|value| !value.ends_with('…')),
             checked: can_be_checked.then(|| widget.is(State::Checked)),

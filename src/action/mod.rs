@@ -5,7 +5,7 @@ mod expectation;
 mod script;
 mod table;
 
-pub use deny::{DenyRules, Rule};
+pub use deny::{DenyRules, Rule, TypedTexts};
 pub use expectation::Expectation;
 pub use script::{LONGEST_WAIT, MatchQuality, Script, ScriptStep};
 pub use table::{ActionKind, Arguments, KINDS, Key, KeyCode, ModelUse, Parameter, TouchStyle};
@@ -101,7 +101,7 @@ pub enum Action {
     Recreate,
     /// The same, but the process is killed in between, and its saved state kept.
     Kill,
-    /// Lays these settings over the run's own, in place of those of any earlier step.
+    /// Overrides the run's settings with these, in place of those of any earlier step.
     Configure {
         to: Configuration,
     },
@@ -176,7 +176,7 @@ impl Action {
 
     /// If it cannot be done, the app is not as a script says that it should be.
     pub fn is_assertion(&self) -> bool {
-        matches!(self, Self::Expect { .. } | Self::ExpectNot { .. } | Self::ScrollTo { .. })
+        self.kind().is_assertion()
     }
 
     /// For an expectation, the one that holds exactly where it does not.

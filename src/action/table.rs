@@ -290,6 +290,11 @@ impl ActionKind {
         })
     }
 
+    /// If it cannot be done, the app is not as a script says that it should be.
+    pub fn is_assertion(&self) -> bool {
+        self.parameters == [Parameter::Expectation] || self.name == "scroll_to"
+    }
+
     /// Fails if an argument is missing.
     pub fn build(&self, arguments: &Arguments) -> Result<Action, String> {
         let mut fields = json!(arguments);

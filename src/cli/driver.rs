@@ -9,7 +9,7 @@ use crate::action::{Action, DenyRules, Script, ScriptStep};
 use crate::device::Device;
 use crate::map::Effect;
 use crate::oracle::{Collector, Evidence};
-use crate::screen::{Screen, State};
+use crate::screen::{Screen, State, Widget};
 use crate::session::{Origin, Session, SessionError, Setup};
 use crate::text::{count, printable, simple_name};
 
@@ -18,7 +18,7 @@ pub struct Driver<'a> {
     origin: Origin,
     pub session: Session<'a, Collector>,
     pub screen: Screen,
-    pub steps: Vec<ScriptStep>,
+    pub steps: Vec<Action>,
     /// The files that may be written over, since this driver made them.
     own_files: Vec<PathBuf>,
 }
@@ -87,10 +87,14 @@ impl<'a> Driver<'a> {
 
     pub fn act(&mut self, action: Action) -> Result<Outcome, SessionError> {
         let earlier_findings = self.session.listener.findings.len();
-        let effect = self.session.perform(action.clone(), self.origin)?.effect;
+        let step = self.session.perform(action.clone(), self.origin)?;
+        let effect = match step.left_by_rule.filter(|_| step.effect != Effect::Crashed) {
+            Some(rule) => Effect::Refused(format!("it opens an activity that is denied by the rule \"{rule}\"")),
+            None => step.effect,
+        };
         self.screen = self.session.recover(self.origin)?;
         if !matches!(effect, Effect::Refused(_)) {
-            self.steps.push(action.into());
+            self.steps.push(action);
         }
         Ok(match effect {
             Effect::Done => Outcome::Done,
@@ -98,6 +102,12 @@ impl<'a> Driver<'a> {
             Effect::Refused(why) => Outcome::Refused(why),
             Effect::Crashed => self.death(earlier_findings),
         })
+    }
+
+    /// The built-in rules that keep a run with a network away from the widget.
+    pub fn built_in_rules_against(&self, widget: &Widget) -> Vec<String> {
+        let rules = DenyRules { user: Vec::new(), built_in: true, has_network: true };
+        rules.against(widget, &self.screen, self.session.typed()).into_iter().map(|denial| denial.rule).collect()
     }
 
     pub fn page_name(&self) -> String {
@@ -112,7 +122,8 @@ impl<'a> Driver<'a> {
     pub fn script(&self) -> Script {
         let Subject { app, launcher, .. } = self.subject;
         let launcher = Some(launcher.clone()).filter(|launcher| app.launcher() != Some(launcher));
-        Script { app: Some(app.package.clone()), launcher, steps: self.steps.clone(), ..Script::default() }
+        let steps = ScriptStep::recorded(self.steps.clone());
+        Script { app: Some(app.package.clone()), launcher, steps, ..Script::default() }
     }
 
     /// Returns what to tell the user. `command` is the one that recorded the steps.

@@ -71,9 +71,6 @@ impl Map {
         });
         self.mark_seen(&controls);
         let view = self.view_id(key);
-        if !self.views[view].is_seen {
-            self.rename_remembered(&screen, &controls);
-        }
         let novelty = if self.screens.insert(screen.id) {
             Novelty::NewScreen
         } else if has_new_controls {
@@ -217,22 +214,6 @@ impl Map {
             self.views.push(View { key, controls: Vec::new(), came_from: None, is_seen: false });
             self.views.len() - 1
         })
-    }
-
-    /// What a memory of the first release holds for this screen applies to its controls under today's keys.
-    fn rename_remembered(&mut self, screen: &Screen, controls: &[Control]) {
-        let Some(former) = screen.former.as_ref().filter(|_| self.has_untried_remembered()) else { return };
-        for old in controls::of(former).1 {
-            let reference =
-                old.widget.map(|index| screen.current_widget(&former.widgets[index]).map(|widget| &widget.reference));
-            let is_same = |control: &&Control| {
-                control.kind == old.kind
-                    && control.widget.map(|index| Some(&screen.widgets[index].reference)) == reference
-            };
-            if let Some(control) = controls.iter().find(is_same) {
-                self.remembered.rename(old.key, control.key);
-            }
-        }
     }
 
     /// Adds a transition that an earlier run saved.

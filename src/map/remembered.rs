@@ -60,13 +60,6 @@ impl Remembered {
         self.untried.insert(transition.control, Destination { view, activity: transition.activity.clone() });
     }
 
-    /// For a control that an earlier release knew by another key.
-    pub fn rename(&mut self, former_key: u64, key: u64) {
-        if let Some(destination) = self.untried.remove(&former_key) {
-            self.untried.entry(key).or_insert(destination);
-        }
-    }
-
     pub fn has_untried(&self) -> bool {
         !self.untried.is_empty()
     }

@@ -201,9 +201,7 @@ impl Memory {
         self.entries.insert(entry.id(), entry);
     }
 
-    /// The widget's signature, or the one that the first release gave it if this memory knows it by that.
     pub fn signature(&self, screen: &Screen, widget: &Widget) -> String {
-        let former = screen.former_signature(widget).filter(|former| self.widget(former).uses > 0);
-        former.unwrap_or_else(|| screen.signature(widget))
+        screen.signature(widget)
     }
 }

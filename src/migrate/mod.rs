@@ -1,4 +1,3 @@
 //! Turns what a released format stored into today's form, as it is opened. No other module knows an old form.
 
-pub mod memory;
 pub mod script;

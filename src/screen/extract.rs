@@ -7,8 +7,8 @@ use super::element::{self, MAX_MESSAGE};
 use super::outline::Outline;
 use super::widget::Field;
 use super::{
-    Ability, Direction, Locator, Node, Point, Rect, Role, Screen, ScreenLine, State, Tree, Widget, WindowKind,
-    identity, normalize,
+    Ability, Direction, Locator, Node, Point, Rect, Role, Screen, ScreenId, ScreenLine, State, Tree, Widget,
+    WindowKind, identity, normalize,
 };
 use crate::text::{one_line, simple_name};
 
@@ -33,38 +33,26 @@ const ROLES: [(&str, Role); 10] = [
 
 impl Screen {
     pub fn new(tree: &Tree) -> Self {
-        let mut given = tree.clone();
-        for (index, node) in given.windows.iter_mut().flat_map(|window| &mut window.nodes).enumerate() {
-            node.index = index;
-        }
-        let mut normal = given.clone();
+        let mut normal = tree.clone();
         normalize::apply(&mut normal);
-        let mut screen = Self::read(&normal);
-        screen.id = identity::of(screen.activity.as_deref(), &normal, &given);
-        screen.overlay = normalize::overlay(&normal);
-        let is_same = screen.id == identity::by_structure(screen.activity.as_deref(), &given)
-            && normal.windows.iter().map(|window| &window.nodes).eq(given.windows.iter().map(|window| &window.nodes));
-        if !is_same {
-            screen.former = Some(Self::read(&given).into());
-        }
+        let activity = tree.activity.as_deref().and_then(Tree::split_component).map(|(_, class)| class);
+        let mut screen = Self::read(identity::of(activity.as_deref(), &normal, tree), activity, &normal);
         if let Some(front) = normal.windows.into_iter().find(|window| window.kind == WindowKind::Application) {
             screen.nodes = front.nodes.into();
         }
         screen
     }
 
-    fn read(tree: &Tree) -> Self {
-        let activity = tree.activity.as_deref().and_then(Tree::split_component).map(|(_, class)| class);
+    fn read(id: ScreenId, activity: Option<String>, tree: &Tree) -> Self {
         let mut screen = Self {
-            id: identity::by_structure(activity.as_deref(), tree),
-            overlay: None,
-            former: None,
+            id,
+            overlay: normalize::overlay(tree),
             activity,
             widgets: Vec::new(),
             lines: Vec::new(),
             depths: Vec::new(),
             elements: Vec::new(),
-            denied_areas: Vec::new(),
+            denied: Vec::new(),
             secret_areas: tree.secret_areas.clone(),
             display: Rect(0, 0, tree.width, tree.height),
             density: tree.density,
@@ -184,7 +172,7 @@ impl<'a> WindowReader<'a> {
             bounds: self.bounds[index],
             touch_point,
             node: node.key,
-            index: node.index,
+            has_borrowed_label: node.has_borrowed_label,
             range: node.range,
             custom_actions: node.custom_actions.iter().map(|(id, label)| (*id, one_line(label, MAX_TEXT))).collect(),
             state_description: if node.checkable || node.selected || node.editable {
@@ -193,6 +181,7 @@ impl<'a> WindowReader<'a> {
                 one_line(&node.state, MAX_TEXT)
             },
             translations: Vec::new(),
+            translated_labels: Vec::new(),
             field: node.editable.then(|| field(node, caption)),
             scrolls: scrolls(node),
             in_list: self.outline.ancestors(index).any(|ancestor| self.outline.is_list(ancestor)),

@@ -71,7 +71,7 @@ fn controls_in(window: &Window) -> BTreeSet<String> {
 
 /// The set of the kinds of node on screen, so repeats count once. What is inside a list is content,
 /// which comes and goes with scrolling: only whether the list has any matters.
-pub fn by_structure(activity: Option<&str>, tree: &Tree) -> ScreenId {
+fn by_structure(activity: Option<&str>, tree: &Tree) -> ScreenId {
     let mut kinds = BTreeSet::from([activity.unwrap_or_default().to_owned()]);
     let mut layers = Vec::new();
     for window in tree.windows.iter().filter(|window| window.kind == WindowKind::Application) {

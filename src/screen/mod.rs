@@ -2,6 +2,7 @@
 
 mod builder;
 mod cover;
+mod denied;
 mod diff;
 mod element;
 mod extract;
@@ -28,6 +29,7 @@ pub mod build;
 #[cfg(test)]
 mod tests;
 
+pub use denied::{Denial, DeniedWidget};
 pub use diff::Diff;
 pub use element::{Element, MAX_MESSAGE};
 pub use extract::MAX_TEXT;
@@ -56,7 +58,8 @@ pub struct Screen {
     /// For each line, how many widgets it lies in.
     depths: Vec<usize>,
     pub elements: Vec<Element>,
-    denied_areas: Vec<Rect>,
+    /// What deny rules have taken out of `widgets`.
+    pub denied: Vec<DeniedWidget>,
     secret_areas: Vec<Rect>,
     pub display: Rect,
     pub density: i32,
@@ -77,8 +80,6 @@ pub struct Screen {
     pub last_alarm: Option<u64>,
     /// "dialog", "menu" or "drawer", if one lies over the page.
     pub overlay: Option<String>,
-    /// The screen as the first release read it, where that differs. Its scripts and memories name widgets that way.
-    pub former: Option<Arc<Screen>>,
 }
 
 #[derive(Debug, Clone)]
@@ -109,60 +110,27 @@ impl Screen {
         remembered.or_else(|| self.locate(&earlier.locator))
     }
 
-    /// Turns widgets into plain text, so that no policy can choose them. The rest get new refs.
-    pub fn deny(&mut self, mut is_denied: impl FnMut(&Widget) -> bool) {
-        let mut all: Vec<_> = std::mem::take(&mut self.widgets).into_iter().map(Some).collect();
-        for line in &mut self.lines {
-            let ScreenLine::Widget(index) = *line else { continue };
-            let Some(mut widget) = all[index].take() else { continue };
-            if is_denied(&widget) {
-                *line = ScreenLine::Text(format!("{} (not allowed)", widget.locator.name));
-                self.denied_areas.push(widget.bounds);
-            } else {
-                *line = ScreenLine::Widget(self.widgets.len());
-                widget.reference = format!("e{}", self.widgets.len() + 1);
-                self.widgets.push(widget);
-            }
-        }
-    }
-
-    /// Where to touch the widget. One that is covered is touched in the middle, unless a denied widget is there.
-    pub fn aim(&self, widget: &Widget) -> Option<Point> {
-        widget.touch_point.or_else(|| widget.bounds.uncovered_point(&self.denied_areas))
-    }
-
-    /// The pixel at these thousandths, unless a denied widget is there.
-    pub fn point_at(&self, x: u16, y: u16) -> Option<Point> {
+    /// The pixel at these thousandths.
+    pub fn point_at(&self, x: u16, y: u16) -> Point {
         let pixel = |at: u16, of: i32| {
             (i64::from(at.clamp(EDGE_THOUSANDTHS, THOUSANDTHS - EDGE_THOUSANDTHS)) * i64::from(of)
                 / i64::from(THOUSANDTHS)) as i32
         };
-        let point = Point { x: pixel(x, self.display.2), y: pixel(y, self.display.3) };
-        self.allows(point).then_some(point)
+        Point { x: pixel(x, self.display.2), y: pixel(y, self.display.3) }
     }
 
-    /// Whether no denied widget is there.
-    pub fn allows(&self, point: Point) -> bool {
-        !self.denied_areas.iter().any(|area| area.contains(point))
-    }
-
-    /// The widget that one of `former` has become.
-    pub fn current_widget(&self, former: &Widget) -> Option<&Widget> {
-        self.widgets.iter().find(|widget| widget.index == former.index)
-    }
-
-    /// The widget's signature in the first release, if that was another.
-    pub fn former_signature(&self, widget: &Widget) -> Option<String> {
-        let former = self.former.as_ref()?;
-        let signature = former.signature(former.widgets.iter().find(|old| old.index == widget.index)?);
-        (signature != self.signature(widget)).then_some(signature)
+    /// The texts that belong to no widget.
+    pub fn plain_texts(&self) -> impl Iterator<Item = &String> {
+        self.lines.iter().filter_map(|line| if let ScreenLine::Text(text) = line { Some(text) } else { None })
     }
 
     pub fn translate(&mut self, translation_of: impl Fn(&str) -> Option<Translation>) {
         for widget in &mut self.widgets {
             let caption = widget.field.iter().map(|field| &field.caption);
-            widget.translations =
-                widget.labels.iter().chain(caption).filter_map(|label| translation_of(label)).collect();
+            let labels = widget.labels.iter().chain(caption);
+            (widget.translated_labels, widget.translations) = labels
+                .filter_map(|label| translation_of(label).map(|translation| (label.clone(), translation)))
+                .unzip();
         }
     }
 
@@ -172,16 +140,24 @@ impl Screen {
         self.widgets.iter().filter(move |widget| is_alike(&widget.locator))
     }
 
-    /// How many other things with the widget's label come before it, from the top. Tools that match text count these.
+    /// How many other things with the widget's label come before it, from the top. Tools that see plain nodes count
+    /// these. Where they must go by its id, it counts the things with that id.
     pub fn label_index(&self, widget: &Widget) -> usize {
-        let label = widget.locator.name.split(", ").next().unwrap_or_default();
-        let is_earlier = |element: &&Element| {
-            let is_outside = element.bounds.intersection(widget.bounds).is_empty();
-            is_outside
-                && (element.bounds.1, element.bounds.0) < (widget.bounds.1, widget.bounds.0)
-                && element.names.iter().any(|name| name.eq_ignore_ascii_case(label))
+        let Locator { name, resource_id, .. } = &widget.locator;
+        let label = name.split(", ").next().unwrap_or_default();
+        let is_alike = |element: &&Element| {
+            if widget.locator.is_known_by_id() {
+                element.resource_id == *resource_id
+            } else {
+                element.names.iter().any(|name| name.eq_ignore_ascii_case(label))
+            }
         };
-        self.elements.iter().filter(is_earlier).map(|element| element.group).collect::<BTreeSet<_>>().len()
+        let is_earlier = |element: &&Element| {
+            element.bounds.intersection(widget.bounds).is_empty()
+                && (element.bounds.1, element.bounds.0) < (widget.bounds.1, widget.bounds.0)
+        };
+        let earlier = self.elements.iter().filter(is_alike).filter(is_earlier);
+        earlier.map(|element| element.group).collect::<BTreeSet<_>>().len()
     }
 
     /// None if the reader did not say how large the display is.
@@ -194,16 +170,13 @@ impl Screen {
     /// Whether the app shows this text, in any case. What was typed into a field does not count.
     pub fn says(&self, text: &str) -> bool {
         let wanted = crate::text::one_line(text, usize::MAX).to_lowercase();
-        let plain =
-            self.lines.iter().filter_map(|line| if let ScreenLine::Text(text) = line { Some(text) } else { None });
         let labels = self.widgets.iter().flat_map(|widget| &widget.labels);
-        plain.chain(labels).chain(&self.toasts).any(|shown| shown.to_lowercase().contains(&wanted))
+        self.plain_texts().chain(labels).chain(&self.toasts).any(|shown| shown.to_lowercase().contains(&wanted))
     }
 
     /// Whether a text or a control on it does, in any language.
     pub fn mentions(&self, concept: Concept) -> bool {
-        let in_text = |line: &ScreenLine| matches!(line, ScreenLine::Text(text) if concept.is_in(text));
-        self.lines.iter().any(in_text) || self.widgets.iter().flat_map(Widget::texts).any(|text| concept.is_in(text))
+        self.plain_texts().chain(self.widgets.iter().flat_map(Widget::texts)).any(|text| concept.is_in(text))
     }
 
     /// Whether it has a password field.

@@ -156,6 +156,7 @@ fn set_names(nodes: &mut [Node]) {
     }
     for (index, name) in names {
         let node = &mut nodes[index];
+        node.has_borrowed_label = !node.editable;
         *if node.editable { &mut node.hint } else { &mut node.description } = name;
     }
 }

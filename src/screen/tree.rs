@@ -67,9 +67,9 @@ pub enum WindowKind {
 #[serde(default)]
 pub struct Node {
     pub depth: usize,
-    /// Its position in the tree as the device gave it.
+    /// Its description was taken from the text beside it.
     #[serde(skip)]
-    pub index: usize,
+    pub has_borrowed_label: bool,
     /// Names the node to the helper for as long as it stays on the screen.
     pub key: Option<i32>,
     /// Among siblings, a higher one is drawn later.

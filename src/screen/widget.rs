@@ -24,8 +24,8 @@ pub struct Widget {
     /// Where a touch reaches it. None if other controls or windows cover all of it.
     pub touch_point: Option<Point>,
     pub node: Option<i32>,
-    /// Its node's position in the tree.
-    pub(super) index: usize,
+    /// It has no text of its own, and is named for the text beside it.
+    pub has_borrowed_label: bool,
     pub field: Option<Field>,
     pub scrolls: Vec<Direction>,
     pub in_list: bool,
@@ -40,6 +40,8 @@ pub struct Widget {
     pub state_description: String,
     /// For those of its labels that are among the app's string resources.
     pub translations: Vec<Translation>,
+    /// For each of `translations`, the label that it is of.
+    pub translated_labels: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -123,11 +125,15 @@ impl Widget {
 
     /// Whether using it is a request for this, as "Pay now" is and "How to pay" is not.
     pub fn asks_for(&self, concept: Concept) -> bool {
+        self.has_resource_named(concept) || self.texts().any(|text| concept.is_asked_by(text))
+    }
+
+    /// Whether its id, or the name of its label's string resource, says this.
+    pub fn has_resource_named(&self, concept: Concept) -> bool {
         let id = &self.locator.resource_id;
         concept.is_named_by(id)
             || (self.labels.is_empty() && concept.is_in(id))
             || self.translations.iter().any(|translation| concept.is_named_by(&translation.resource))
-            || self.texts().any(|text| concept.is_asked_by(text))
     }
 
     pub fn mentions(&self, concept: Concept) -> bool {
@@ -145,6 +151,13 @@ impl Locator {
             return String::new();
         }
         self.name.chars().filter(|c| !c.is_numeric()).collect()
+    }
+
+    /// It has an id, and a name that is missing or is not what other tools see as its text.
+    pub fn is_known_by_id(&self) -> bool {
+        let is_unlabelled = self.name.is_empty() || self.name == self.resource_id;
+        !self.resource_id.is_empty()
+            && (is_unlabelled || matches!(self.role, Role::Textbox | Role::Dropdown | Role::List))
     }
 
     pub fn same_name(&self, other: &Self) -> bool {

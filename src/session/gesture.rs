@@ -1,9 +1,34 @@
 //! An action in a device's terms.
 
-use crate::action::{Action, TouchStyle};
+use crate::action::{Action, Key, TouchStyle};
 use crate::device::Gesture;
 use crate::persona::Secrets;
 use crate::screen::{Ability, Point, Role, Screen, Widget};
+
+/// Why a deny rule forbids the action, if one does. `widget` is its target, if that is on the screen and not denied.
+pub fn denial(action: &Action, widget: Option<&Widget>, screen: &Screen) -> Option<String> {
+    if *action == Action::Key(Key::Enter) {
+        let rule = screen.rule_against_enter()?;
+        return Some(format!("Enter could do the work of a control that is denied by the rule \"{rule}\""));
+    }
+    if let (Some((target, _)), None) = (action.target(), widget) {
+        let denied = screen.denied.iter().find(|denied| denied.widget.locator.same_place(target))?;
+        return Some(format!("it is denied by the rule \"{}\"", denied.rule()));
+    }
+    let point = match (action, widget) {
+        (Action::Tap { x, y } | Action::Drag { x, y, .. }, _) => screen.point_at(*x, *y),
+        (Action::SwipeScreen { direction }, _) => screen.display.swipe(*direction).0,
+        (Action::Swipe { direction, .. }, Some(widget)) => widget.bounds.swipe(*direction).0,
+        (Action::Touch { .. } | Action::LongTouch { .. } | Action::SpecialTouch { .. }, Some(widget))
+            if screen.aim(widget).is_none() =>
+        {
+            widget.bounds.at_tenths(5, 5)
+        }
+        _ => return None,
+    };
+    let denied = screen.denied_at(point)?;
+    Some(format!("it would touch {}, which is denied by the rule \"{}\"", denied.widget.locator, denied.rule()))
+}
 
 /// None if the action is no one gesture, or needs a widget that is not there or cannot take it.
 pub fn of(action: &Action, widget: Option<&Widget>, screen: &Screen, secrets: &Secrets) -> Option<Gesture> {
@@ -11,10 +36,10 @@ pub fn of(action: &Action, widget: Option<&Widget>, screen: &Screen, secrets: &S
         return on_widget(action, widget.filter(|widget| widget.can(ability))?, screen, secrets);
     }
     Some(match action {
-        Action::Tap { x, y } => Gesture::Tap { node: None, at: screen.point_at(*x, *y)? },
+        Action::Tap { x, y } => Gesture::Tap { node: None, at: screen.point_at(*x, *y) },
         Action::SwipeScreen { direction } => {
             let (from, to) = screen.display.swipe(*direction);
-            screen.allows(from).then_some(Gesture::Swipe { node: None, from, to })?
+            Gesture::Swipe { node: None, from, to }
         }
         Action::Key(key) => Gesture::Key(key.code()),
         Action::Rotate => Gesture::Rotate,
@@ -33,9 +58,9 @@ fn on_widget(action: &Action, widget: &Widget, screen: &Screen, secrets: &Secret
         Action::Scroll { direction, .. } => Gesture::Scroll { node, direction: *direction },
         Action::Swipe { direction, .. } => {
             let (from, to) = widget.bounds.swipe(*direction);
-            screen.allows(from).then_some(Gesture::Swipe { node, from, to })?
+            Gesture::Swipe { node, from, to }
         }
-        Action::Drag { x, y, .. } => Gesture::Drag { node, from: screen.aim(widget)?, to: screen.point_at(*x, *y)? },
+        Action::Drag { x, y, .. } => Gesture::Drag { node, from: screen.aim(widget)?, to: screen.point_at(*x, *y) },
         Action::SetProgress { percent, .. } => Gesture::SetProgress { node, value: widget.range?.value_at(*percent) },
         Action::CustomAction { text, .. } => {
             let (id, _) = widget.custom_actions.iter().find(|(_, label)| label == text)?;

@@ -20,7 +20,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use self::read::Foreground;
-use crate::action::{Action, DenyRules, Key, KeyCode, TouchStyle};
+use crate::action::{Action, DenyRules, KeyCode, TouchStyle, TypedTexts};
 use crate::apk::Translations;
 use crate::configuration::Configuration;
 use crate::crash::Mapping;
@@ -42,7 +42,7 @@ pub struct SessionConfig<'a> {
     pub deny: &'a DenyRules,
     pub mapping: Option<&'a Mapping>,
     pub translations: &'a Translations,
-    /// What the device is set to, unless a step lays other settings over it.
+    /// What the device is set to, unless a `configure` step overrides it.
     pub configuration: &'a Configuration,
 }
 
@@ -68,6 +68,8 @@ pub struct Session<'a, L> {
     /// How often the app has started with no data.
     fresh_launches: u32,
     secret_toast_at: Option<Instant>,
+    /// Built-in deny rules take these for the user's data.
+    typed: TypedTexts,
 }
 
 /// Why a session cannot go on. Each message names the next step.
@@ -104,6 +106,7 @@ impl<'a, L: Listener> Session<'a, L> {
             config_override: Configuration::default(),
             fresh_launches: 0,
             secret_toast_at: None,
+            typed: TypedTexts::default(),
         }
     }
 
@@ -114,6 +117,10 @@ impl<'a, L: Listener> Session<'a, L> {
     /// The latest reading. None if the app is not in front.
     pub fn screen(&self) -> Option<&Screen> {
         self.screen.as_ref()
+    }
+
+    pub fn typed(&self) -> &TypedTexts {
+        &self.typed
     }
 
     /// Acts on the latest reading. If the app dies, the step has no `after`, and `recover` launches it again.
@@ -127,6 +134,9 @@ impl<'a, L: Listener> Session<'a, L> {
             tracing::debug!(%action, ?origin, "performing");
             session.listener.before_action(&action, origin, &screen)?;
             session.step.action = Some(action.clone());
+            if let Some((_, text)) = action.typing() {
+                session.typed.add(text);
+            }
             session.act(&action, screen)
         })
     }
@@ -248,12 +258,12 @@ impl<'a, L: Listener> Session<'a, L> {
 
     /// Returns why the action was not carried out, if it was not.
     fn send_gesture(&mut self, action: &Action, mut screen: Screen) -> Result<Option<String>, SessionError> {
-        if *action == Action::Key(Key::Enter) && screen.is_enter_denied {
-            return Ok(Some("Enter could do the work of a denied control on this screen".to_owned()));
-        }
         let mut widget = action.target().and_then(|(target, _)| screen.locate(target)).cloned();
         // First the node as it was read, which the helper checks; then once more, found on a new reading.
         for _ in 0..2 {
+            if let Some(why) = gesture::denial(action, widget.as_ref(), &screen) {
+                return Ok(Some(why));
+            }
             let Some(gesture) = gesture::of(action, widget.as_ref(), &screen, self.config.secrets) else { break };
             match self.device.perform(&gesture) {
                 Err(DeviceError::Stale) => {}

@@ -98,19 +98,14 @@ impl<L: Listener> Session<'_, L> {
             return Foreground::App(Box::new(screen));
         }
         let deny = self.config.deny;
-        let mut is_enter_denied = false;
-        screen.deny(|widget| {
-            let denials = deny.against(widget);
-            let is_denied = !denials.is_empty();
-            for denial in denials {
-                is_enter_denied |= denial.covers_enter;
-                self.step.rules_matched.push(denial.rule);
-            }
-            is_denied
-        });
-        screen.is_enter_denied = is_enter_denied;
+        screen.deny(|widget, screen| deny.against(widget, screen, &self.typed));
+        let denials = screen.denied.iter().flat_map(|denied| &denied.denials);
+        self.step.rules_matched.extend(denials.map(|denial| denial.rule.clone()));
         match screen.activity.as_deref().and_then(|activity| deny.against_activity(activity)) {
-            Some(_) => Foreground::Other,
+            Some(rule) => {
+                self.step.left_by_rule = Some(rule.to_owned());
+                Foreground::Other
+            }
             None => Foreground::App(Box::new(screen)),
         }
     }

@@ -36,6 +36,8 @@ pub struct Step {
     /// The settings of the latest `configure` step, which override the run's own.
     pub config_override: Configuration,
     pub rules_matched: Vec<String>,
+    /// The rule that denies an activity which the step opened, and which was left at once.
+    pub left_by_rule: Option<String>,
     /// A PNG of `after`, if the listener wanted one. Its secrets are not yet blacked out.
     pub screenshot: Option<Vec<u8>>,
     pub log: DeviceLog,
@@ -87,6 +89,7 @@ impl Default for Step {
             follows_intent: false,
             config_override: Configuration::default(),
             rules_matched: Vec::new(),
+            left_by_rule: None,
             screenshot: None,
             log: DeviceLog::default(),
             new_methods: Vec::new(),

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::*;
+use crate::action::Key;
 use crate::crash::LogEntry;
 use crate::device::{DeviceInfo, DeviceKind};
 use crate::persona::Persona;

@@ -1,6 +1,7 @@
 //! Finds a step's control on a screen that may be another device's, or another day's.
 
 use super::ScriptStep;
+use super::ignore::{Ignore, without_dates, without_digits};
 use crate::action::Action;
 use crate::screen::{Ability, Locator, Role, Screen, Widget};
 use crate::text::words;
@@ -24,44 +25,103 @@ impl ScriptStep {
         Some(self.action.aimed_at(found.locator.clone()))
     }
 
-    /// Each way of matching is tried only if no control at all matches in a stricter way.
+    /// The step's control, which may be a denied one. A way of matching is tried only if no stricter one finds any.
     pub(super) fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
-        let has_role = |found: &Locator| self.any_role || found.role == wanted.role;
-        let has_id = |found: &Locator| wanted.resource_id.is_empty() || found.resource_id == wanted.resource_id;
-        let letters =
-            |name: &str| name.chars().filter(|c| !c.is_numeric()).flat_map(char::to_lowercase).collect::<String>();
-        // A drop-down is named for its choice, and other readers see no hint in a field.
-        let name_varies = matches!(wanted.role, Role::Dropdown | Role::Textbox | Role::List) || wanted.name.is_empty();
-        let ways: [&dyn Fn(&Widget) -> bool; 5] = [
-            &|Widget { locator: found, .. }| {
-                has_role(found) && found.name == wanted.name && (!wanted.name.is_empty() || has_id(found))
-            },
-            // Another theme or reader may give another case or role.
-            &|Widget { locator: found, .. }| {
-                has_id(found) && !wanted.name.is_empty() && found.name.to_lowercase() == wanted.name.to_lowercase()
-            },
-            // A row's name joins all of its texts, and a script that gives no role may name it by one.
-            &|widget| self.any_role && has_id(&widget.locator) && widget.labels.contains(&wanted.name),
-            // Dates, times and counts move on.
-            &|Widget { locator: found, .. }| {
-                has_role(found)
-                    && has_id(found)
-                    && !wanted.name.is_empty()
-                    && letters(&found.name) == letters(&wanted.name)
-            },
-            &|Widget { locator: found, .. }| {
-                has_role(found) && has_id(found) && name_varies && !wanted.resource_id.is_empty()
-            },
-        ];
-        let matches =
-            |way: &dyn Fn(&Widget) -> bool| Vec::from_iter(screen.widgets.iter().filter(|widget| way(widget)));
-        let candidates = ways.into_iter().map(matches).find(|found| found.iter().any(|widget| widget.can(ability)))?;
-        let with_id: Vec<_> = candidates.iter().copied().filter(|widget| has_id(&widget.locator)).collect();
+        let widgets = screen.all_widgets();
+        let matches = |way| Vec::from_iter(widgets.iter().copied().filter(|widget| self.fits(way, wanted, widget)));
+        let candidates = WAYS.into_iter().map(matches).find(|found| found.iter().any(|widget| widget.can(ability)))?;
+        let with_id: Vec<_> = candidates.iter().copied().filter(|widget| has_id(wanted, widget)).collect();
         let found = match with_id[..] {
             [only] if !wanted.resource_id.is_empty() && !only.in_list => Some(only),
             _ if self.any_role => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
             _ => candidates.get(wanted.nth).copied(),
         };
-        found.filter(|widget| widget.can(ability))
+        let found = found.filter(|widget| widget.can(ability))?;
+        // A row, its text and its checkbox may share a name. If one of them is denied, the others do not stand in.
+        let is_meant_too = |denied: &&Widget| {
+            self.any_role
+                && !denied.bounds.intersection(found.bounds).is_empty()
+                && WAYS.into_iter().any(|way| self.fits(way, wanted, denied))
+        };
+        Some(screen.denied.iter().map(|denied| &denied.widget).find(is_meant_too).unwrap_or(found))
+    }
+
+    fn fits(&self, way: Way, wanted: &Locator, widget: &Widget) -> bool {
+        let found = &widget.locator;
+        let has_role = self.any_role || found.role == wanted.role;
+        let has_similar_role = self.any_role || role_family(found.role) == role_family(wanted.role);
+        let has_id = has_id(wanted, widget);
+        let are_named = !wanted.name.is_empty() && !found.name.is_empty();
+        let ignores = |part| self.ignore >= Some(part);
+        let is_same = |simplified: fn(&str) -> String| simplified(&found.name) == simplified(&wanted.name);
+        match way {
+            Way::SameName => has_role && found.name == wanted.name && (are_named || has_id),
+            Way::OtherCaseOrRole => has_id && are_named && is_same(str::to_lowercase),
+            Way::OneOfItsTexts => self.any_role && has_id && widget.labels.contains(&wanted.name),
+            Way::OtherDates => ignores(Ignore::Dates) && has_role && has_id && are_named && is_same(without_dates),
+            Way::OtherDigits => ignores(Ignore::Digits) && has_role && has_id && are_named && is_same(without_digits),
+            Way::SameId => {
+                (wanted.name.is_empty() || ignores(Ignore::Name))
+                    && has_role
+                    && has_id
+                    && !wanted.resource_id.is_empty()
+            }
+            Way::OtherDigitsAndRole => {
+                ignores(Ignore::Digits) && has_similar_role && has_id && are_named && is_same(without_digits)
+            }
+            Way::NoTextOfItsOwn => {
+                let is_unlabelled = wanted.name == wanted.resource_id;
+                let has_no_text = widget.has_borrowed_label || widget.labels.is_empty();
+                ignores(Ignore::Name) && has_similar_role && has_id && is_unlabelled && has_no_text
+            }
+            Way::FieldLabel => {
+                let has_label = wanted.name.split(", ").any(|text| text == found.name);
+                ignores(Ignore::Name) && has_role && has_id && are_named && found.role == Role::Textbox && has_label
+            }
+        }
+    }
+}
+
+/// A way in which a widget can fit a step's control. Those that change the name need the step's `ignore`.
+#[derive(Clone, Copy)]
+enum Way {
+    SameName,
+    /// Another theme or reader may give these.
+    OtherCaseOrRole,
+    /// A row's name joins all of its texts, and a script that gives no role may name it by one.
+    OneOfItsTexts,
+    OtherDates,
+    OtherDigits,
+    SameId,
+    OtherDigitsAndRole,
+    /// For a step whose control has no label.
+    NoTextOfItsOwn,
+    /// The step's name joins a field's label to its placeholder or its counter.
+    FieldLabel,
+}
+
+/// Strictest first.
+const WAYS: [Way; 9] = [
+    Way::SameName,
+    Way::OtherCaseOrRole,
+    Way::OneOfItsTexts,
+    Way::OtherDates,
+    Way::OtherDigits,
+    Way::SameId,
+    Way::OtherDigitsAndRole,
+    Way::NoTextOfItsOwn,
+    Way::FieldLabel,
+];
+
+fn has_id(wanted: &Locator, widget: &Widget) -> bool {
+    wanted.resource_id.is_empty() || widget.locator.resource_id == wanted.resource_id
+}
+
+/// The role that a reader gives if it cannot see Compose's own roles.
+fn role_family(role: Role) -> Role {
+    match role {
+        Role::Radio | Role::Switch => Role::Checkbox,
+        Role::Row | Role::Tab | Role::Dropdown => Role::Button,
+        other => other,
     }
 }

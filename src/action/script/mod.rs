@@ -1,6 +1,7 @@
 //! A script: steps in a YAML file that a person can read and edit.
 
 mod find;
+mod ignore;
 mod read;
 mod short_form;
 mod values;
@@ -14,26 +15,12 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use self::ignore::Ignore;
 use super::{Action, Expectation};
 use crate::screen::{Locator, Role, Screen};
 use crate::text::{one_line, read_small_file};
 
-const LATEST_FORMAT: u32 = 2;
-/// A script that uses no other action is written as format 1, which the first release reads.
-const FORMAT_1_ACTIONS: [&str; 12] = [
-    "touch",
-    "long_touch",
-    "set_text",
-    "scroll",
-    "tap",
-    "back",
-    "enter",
-    "wait",
-    "rotate",
-    "background",
-    "restart",
-    "open",
-];
+const LATEST_FORMAT: u32 = 3;
 /// Long enough for a weekly alarm.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(8 * 24 * 3600);
 
@@ -58,13 +45,14 @@ pub struct ScriptStep {
     pub action: Action,
     /// The script names no role, so the one in the action's locator means nothing.
     any_role: bool,
+    ignore: Option<Ignore>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MatchQuality {
     Exact,
     OtherCase,
-    /// The name has other digits, or only the resource id matches.
+    /// The name differs in what the step ignores, or is one of a row's texts.
     Loose,
 }
 
@@ -99,15 +87,28 @@ impl Script {
 }
 
 impl From<Action> for ScriptStep {
+    /// A step on the way to a crash or a finding, whose control is found whatever numbers it shows.
     fn from(action: Action) -> Self {
-        Self { action, any_role: false }
+        let ignore = action.target().and_then(|(target, _)| Ignore::for_replay(target));
+        Self { action, any_role: false, ignore }
     }
 }
 
 impl ScriptStep {
+    /// The steps that repeat these actions. With an assertion among them, only a name's dates and times may differ.
+    pub fn recorded(actions: impl IntoIterator<Item = Action>) -> Vec<Self> {
+        let mut steps: Vec<Self> = actions.into_iter().map(Self::from).collect();
+        if steps.iter().any(|step| step.action.is_assertion()) {
+            for step in &mut steps {
+                step.ignore = step.action.target().and_then(|(target, _)| Ignore::for_test(target));
+            }
+        }
+        steps
+    }
+
     /// The action, whose target is to be found by its name or id whatever its role.
     pub fn in_any_role(action: Action) -> Self {
-        Self { action, any_role: true }
+        Self { action, any_role: true, ignore: None }
     }
 
     pub fn touching(name: &str) -> Self {
@@ -126,6 +127,8 @@ impl ScriptStep {
     }
 
     /// The action as it applies to this screen. None if its target is not there, or its expectation is not met.
+    ///
+    /// A denied target is found too, so that the session refuses it and no other control is taken for it.
     pub fn on(&self, screen: &Screen) -> Option<Action> {
         let Some((wanted, ability)) = self.action.target() else {
             let is_ready = match &self.action {
@@ -137,9 +140,7 @@ impl ScriptStep {
             };
             return is_ready.then(|| self.action.clone());
         };
-        // A script of the first release names a control as that release did.
-        let by_former_name = || screen.current_widget(self.find(wanted, ability, screen.former.as_ref()?)?);
-        let widget = self.find(wanted, ability, screen).or_else(by_former_name)?;
+        let widget = self.find(wanted, ability, screen)?;
         Some(self.action.aimed_at(widget.locator.clone()))
     }
 

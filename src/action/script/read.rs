@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Deserialize;
 use serde::de::{self, Deserializer, EnumAccess, VariantAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use super::ignore::Ignore;
 use super::short_form::{Form, Written};
 use super::values::Source;
 use super::{LATEST_FORMAT, LONGEST_WAIT, Script, ScriptStep};
 use crate::action::{ActionKind, Arguments, Expectation, KINDS, Parameter};
 use crate::apk::Intent;
 use crate::configuration::Configuration;
+use crate::migrate;
 use crate::screen::{Direction, Locator, Role, THOUSANDTHS};
 use crate::text::{one_line, yaml_fault};
 
@@ -55,13 +58,14 @@ enum StepValue {
     Configuration(Option<Configuration>),
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a control, such as {role: button, name: Save}")]
 struct ControlFields {
     role: Option<Role>,
     name: Option<String>,
     nth: Option<usize>,
     resource_id: Option<String>,
+    ignore: Option<Ignore>,
     text: Option<String>,
     direction: Option<Direction>,
     percent: Option<u8>,
@@ -86,9 +90,14 @@ impl Script {
             return Err(format!("it has format {format}, and this droidagent reads formats up to {LATEST_FORMAT}"));
         }
         let file: ScriptFile = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
+        let has_assertion = file.steps.iter().any(|step| step.kind.is_assertion());
+        let implied_ignore = |control: &ControlFields| {
+            let ignore = migrate::script::ignore_of(&json!(control), version.format, has_assertion)?;
+            serde_json::from_value(ignore.into()).ok()
+        };
         let mut steps = Vec::new();
         for (step, number) in file.steps.into_iter().zip(1..) {
-            steps.push(step.check(yaml).map_err(|why| format!("step {number} {why}"))?);
+            steps.push(step.check(yaml, implied_ignore).map_err(|why| format!("step {number} {why}"))?);
         }
         let when =
             file.when.map(|when| expectation(when.form(yaml))).transpose().map_err(|why| format!("`when` {why}"))?;
@@ -142,8 +151,12 @@ fn source(form: Form<Expectation>) -> Result<Source, String> {
 }
 
 impl WrittenStep {
-    fn check(self, yaml: &str) -> Result<ScriptStep, String> {
-        let mut any_role = false;
+    fn check(
+        self,
+        yaml: &str,
+        implied_ignore: impl Fn(&ControlFields) -> Option<Ignore>,
+    ) -> Result<ScriptStep, String> {
+        let (mut any_role, mut ignore) = (false, None);
         let arguments = match self.value {
             StepValue::None => Arguments::default(),
             StepValue::Configuration(to) => Arguments { to: Some(to.unwrap_or_default()), ..Arguments::default() },
@@ -159,6 +172,7 @@ impl WrittenStep {
                     Form::List(_) => return Err(NO_LIST.to_owned()),
                 };
                 any_role = fields.role.is_none();
+                ignore = fields.ignore.or_else(|| implied_ignore(&fields));
                 fields.check(self.kind)?
             }
             StepValue::Point(PointFields { x, y }) if x.max(y) <= THOUSANDTHS => {
@@ -174,7 +188,7 @@ impl WrittenStep {
                 Arguments { activity: Some(activity), action, uri, ..Arguments::default() }
             }
         };
-        Ok(ScriptStep { action: self.kind.build(&arguments)?, any_role })
+        Ok(ScriptStep { action: self.kind.build(&arguments)?, any_role, ignore })
     }
 }
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::screen::build::screen;
-use crate::screen::{Locator, Role};
+use crate::screen::{Denial, Locator, Role, Widget};
 
 /// The position of the widget that the step finds.
 fn found(step: &str, sketch: &str) -> Option<usize> {
@@ -40,7 +40,8 @@ fn a_row_of_data_can_be_replaced_by_a_similar_one_and_a_menus_row_cannot() {
 #[test]
 fn a_faulty_script_says_what_is_wrong() {
     let cases = [
-        ("format: 3\nstages: []", "format 3"),
+        ("format: 4\nstages: []", "format 4"),
+        ("steps:\n- touch: {name: Save, ignore: case}", "digits"),
         ("steps:\n- expect: {checked: true}", "step 1 describes nothing"),
         ("steps:\n- expect: {matches: '('}", "regular expression"),
         ("steps:\n- expect: {nmae: Tea}", "nmae"),
@@ -100,18 +101,105 @@ fn a_bare_name_is_taken_as_it_is_written_and_may_be_one_of_a_rows_texts() {
     }
 }
 
+/// The name of the widget that the script's first step finds.
+fn found_by(yaml: &str, screen: &Screen) -> Option<String> {
+    Some(Script::parse(yaml).unwrap().steps[0].on(screen)?.target()?.0.to_string())
+}
+
 #[test]
-fn a_script_is_format_2_only_if_it_uses_what_format_1_lacks() {
-    let format = |step: &str| {
-        Script::parse(&format!("steps: [{step}]")).unwrap().to_yaml(&[]).lines().next().unwrap().to_owned()
+fn a_script_with_an_assertion_finds_no_control_of_another_name() {
+    let screen = screen(
+        "ListView\n TextView 'Invoice 2' #row\nButton '11:45'\nEditText #edit hint=Amount\nSpinner 'Blue' #colour clickable",
+    );
+    let steps = [
+        "touch: Invoice 1",
+        "long_touch: {role: row, name: Invoice 1, resource_id: row}",
+        "touch: '10:30'",
+        "set_text: {role: textbox, name: Title, resource_id: edit, text: a}",
+        "touch: {role: dropdown, name: Red, resource_id: colour}",
+    ];
+    for step in steps {
+        for format in ["", "format: 1", "format: 2", "format: 3"] {
+            for assertion in ["expect: Paid", "expect_not: Paid", "scroll_to: Paid"] {
+                assert_eq!(found_by(&format!("{format}\nsteps:\n- {step}\n- {assertion}"), &screen), None, "{step}");
+            }
+        }
+        assert_eq!(found_by(&format!("format: 3\nsteps:\n- {step}"), &screen), None, "{step}");
+    }
+}
+
+#[test]
+fn a_step_ignores_only_what_it_says() {
+    let screen = screen("CheckBox\nButton 'Invoice 2, Tue, Jun 3, 2027 9:05 AM' #open");
+    let finds = |name: &str, ignore: &str| {
+        let yaml = format!("format: 3\nsteps:\n- touch: {{name: '{name}', ignore: {ignore}}}\n- expect: Paid");
+        found_by(&yaml, &screen).is_some()
     };
-    assert_eq!(format("{touch: Save}, restart"), "format: 1");
-    assert_eq!(format("back, {expect: Tea}"), "format: 2");
+    assert!(finds("Invoice 2, Mon, May 31, 2027 11:45 PM", "dates"));
+    assert!(!finds("Invoice 1, Tue, Jun 3, 2027 9:05 AM", "dates"));
+    assert!(finds("Invoice 1, Tue, Jun 3, 2027 9:05 AM", "digits"));
+    assert!(!finds("Receipt 2, Tue, Jun 3, 2027 9:05 AM", "digits"));
+    assert!(!finds("42", "digits"));
+}
+
+#[test]
+fn a_recorded_script_says_where_it_matches_loosely() {
+    let screen =
+        screen("Button 'Invoice 1'\nButton 'Tea, 2027-03-14'\nButton 'Save'\nEditText #title hint=Title clickable");
+    let touches = || screen.widgets.iter().map(|widget| Action::Touch { target: widget.locator.clone() });
+    let ignored = |steps| {
+        let yaml = Script { steps, ..Script::default() }.to_yaml(&[]);
+        assert!(yaml.starts_with("format: 3\n"));
+        let touches = yaml.lines().filter(|line| line.contains("touch:"));
+        Vec::from_iter(touches.map(|line| line.split_once("ignore: ").map_or("", |(_, rest)| rest).replace('}', "")))
+    };
+    assert_eq!(ignored(ScriptStep::recorded(touches())), ["digits", "digits", "", "name"]);
+    let expect = Action::Expect { that: Box::new(Expectation::named("Paid")) };
+    assert_eq!(ignored(ScriptStep::recorded(touches().chain([expect]))), ["", "dates", "", ""]);
+}
+
+#[test]
+fn format_1_finds_controls_that_have_since_been_named_for_the_text_beside_them() {
+    let mut tree = crate::screen::build::tree(
+        "Main",
+        "TextView 'Sync'\nCheckBox\nTextView 'Dark'\nCheckBox #night\nEditText\n TextView 'Title'\n TextView '0/20'",
+    );
+    let nodes = &mut tree.windows[0].nodes;
+    (nodes[1].bounds, nodes[3].bounds) = (nodes[2].bounds, nodes[4].bounds);
+    let screen = Screen::new(&tree);
+    for (step, expected) in [
+        ("touch: {role: checkbox}", "checkbox \"Sync\""),
+        ("touch: {role: checkbox, name: night, resource_id: night}", "checkbox \"Dark\""),
+        ("set_text: {role: textbox, name: 'Title, 0/20', text: a}", "textbox \"Title\""),
+    ] {
+        assert_eq!(found_by(&format!("format: 1\nsteps:\n- {step}"), &screen).as_deref(), Some(expected));
+        assert_eq!(found_by(&format!("format: 3\nsteps:\n- {step}"), &screen), None);
+    }
+}
+
+#[test]
+fn no_other_control_stands_in_for_a_denied_one() {
+    let mut screen = screen(
+        "ListView\n LinearLayout\n  CheckBox 'Tea'\n  TextView 'Tea'\n  TextView 'Today'\nButton 'Item 1'\nButton 'Item 2'\nButton 'Go' #a\nButton 'Go' #b",
+    );
+    screen.deny(|Widget { locator, .. }, _| {
+        let is_denied = ["Tea, Today", "Item 1"].contains(&locator.name.as_str()) || locator.resource_id == "a";
+        Vec::from_iter(is_denied.then(|| Denial { rule: "a rule".into(), covers_enter: true }))
+    });
+    for (step, expected) in [
+        ("Tea", "row \"Tea, Today\""),
+        ("Item 1", "button \"Item 1\""),
+        ("Go", "button \"Go\""),
+        ("{role: button, name: Go, nth: 1}", "button \"Go\" #2"),
+        ("{role: checkbox, name: Tea}", "checkbox \"Tea\""),
+    ] {
+        assert_eq!(found_by(&format!("steps:\n- touch: {step}"), &screen).as_deref(), Some(expected));
+    }
 }
 
 #[test]
 fn each_play_gets_its_own_values_and_later_steps_name_them() {
-    let yaml = "let: {a: text, b: {resource_id: title}, c: ['1.0']}\nsteps:\n- set_text: {name: T, text: '${a}${PIN}'}\n\
+    let yaml = "format: 3\nlet: {a: text, b: {resource_id: title}, c: ['1.0']}\nsteps:\n- set_text: {name: T, text: '${a}${PIN}'}\n\
                 - expect: {matches: '^${c}', name: '${a}'}\n- touch: ${b}";
     let (script, shown) = (Script::parse(yaml).unwrap(), screen("TextView 'Tea' #title"));
     let mut rng = fastrand::Rng::with_seed(1);

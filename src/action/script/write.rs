@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_saphyr::{DoubleQuoted, FlowMap};
 
-use super::{FORMAT_1_ACTIONS, LATEST_FORMAT, Script, ScriptStep};
+use super::ignore::Ignore;
+use super::{LATEST_FORMAT, Script, ScriptStep};
 use crate::action::{Expectation, Parameter};
 use crate::screen::{Direction, Role};
 use crate::text::{to_yaml, yaml_comments};
@@ -37,6 +38,8 @@ struct StepFields {
     nth: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resource_id: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignore: Option<Ignore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,9 +89,8 @@ impl From<Expectation> for ExpectationFields {
 impl Script {
     /// `comments` go at the top, a line each. Only people write `when` and `let`, so those are left out.
     pub fn to_yaml(&self, comments: &[String]) -> String {
-        let fits_format_1 = self.steps.iter().all(|step| FORMAT_1_ACTIONS.contains(&step.action.kind().name));
         let output = ScriptOutput {
-            format: if fits_format_1 && self.finding.is_none() { 1 } else { LATEST_FORMAT },
+            format: LATEST_FORMAT,
             app: self.app.clone().map(DoubleQuoted),
             launcher: self.launcher.clone().map(DoubleQuoted),
             keep_data: self.keep_data,
@@ -134,6 +136,7 @@ impl Serialize for ScriptStep {
             name: target.and_then(|target| unless_empty(&target.name)),
             nth: target.map(|target| target.nth).filter(|&nth| nth > 0),
             resource_id: target.and_then(|target| unless_empty(&target.resource_id)),
+            ignore: self.ignore,
             text: arguments.text.map(DoubleQuoted),
             direction: arguments.direction,
             percent: arguments.percent,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::action::{Action, ActionKind, Arguments, Expectation, LONGEST_WAIT, ScriptStep};
+use crate::action::{Action, ActionKind, Arguments, Expectation, LONGEST_WAIT, Parameter, ScriptStep};
 use crate::configuration::Configuration;
 use crate::screen::{Direction, Screen, THOUSANDTHS};
 use crate::text::one_line;
@@ -37,8 +37,9 @@ impl Step {
             return Err("a percent goes up to 100, x and y up to 1000, and a wait up to 8 days".to_owned());
         }
         let widget = self.target.as_deref().and_then(|target| screen.by_ref(target));
-        let named = self.target.as_deref().map(ScriptStep::bare_name);
+        let named = self.target.as_deref().filter(|name| !name.trim().is_empty()).map(ScriptStep::bare_name);
         let expected = self.text.as_deref().or(self.target.as_deref()).map(Expectation::named);
+        let takes = |parameter| kind.parameters.contains(&parameter);
         let action = kind.build(&Arguments {
             target: widget.map(|widget| widget.locator.clone()).or(named),
             text: self.text.clone(),
@@ -50,8 +51,8 @@ impl Step {
             activity: self.activity.clone(),
             action: self.uri.as_ref().map(|_| "android.intent.action.VIEW".to_owned()),
             uri: self.uri.clone(),
-            that: widget.map(Expectation::of).or(expected),
-            to: Some(self.configuration.clone().unwrap_or_default()),
+            that: widget.map(Expectation::of).or(expected).filter(|_| takes(Parameter::Expectation)),
+            to: takes(Parameter::Configuration).then(|| self.configuration.clone().unwrap_or_default()),
         })?;
         let resolved = match (action.target(), widget) {
             (None, _) => Some(action),
@@ -60,10 +61,7 @@ impl Step {
         };
         let target = one_line(self.target.as_deref().unwrap_or_default(), 100);
         resolved.ok_or_else(|| {
-            format!(
-                "no control \"{target}\" here can take {}, or it is denied; read the screen, and use a ref",
-                kind.name
-            )
+            format!("no control \"{target}\" here can take {}; read the screen, and use a ref", kind.name)
         })
     }
 }

@@ -21,8 +21,8 @@ const OTHER_COMMANDS: [(&str, &str); 6] = [
 pub enum ShellCommand {
     Do(Action),
     Look,
-    /// Deny rules, as they would be typed.
-    Rules(Vec<String>),
+    /// For the widget of this ref: the deny rules that would match it, as they would be typed.
+    Rules(String, Vec<String>),
     Steps,
     Undo,
     Save(Option<PathBuf>),
@@ -56,7 +56,10 @@ pub fn parse(line: &str, screen: &Screen) -> Result<Option<ShellCommand>, String
     let command = match verb.to_lowercase().as_str() {
         verb if verb.is_empty() || verb.starts_with('#') => return Ok(None),
         "look" => ShellCommand::Look,
-        "rule" => ShellCommand::Rules(rules_against(widget(first_word(rest).0, screen)?, screen)),
+        "rule" => {
+            let widget = widget(first_word(rest).0, screen)?;
+            ShellCommand::Rules(widget.reference.clone(), rules_against(widget, screen))
+        }
         "steps" => ShellCommand::Steps,
         "undo" => ShellCommand::Undo,
         "save" => ShellCommand::Save(Some(rest.trim()).filter(|path| !path.is_empty()).map(PathBuf::from)),

@@ -114,9 +114,15 @@ impl Shell<'_> {
                 self.driver.look()?;
                 self.show();
             }
-            ShellCommand::Rules(rules) => print(&printable(&rules.join("\n"))),
+            ShellCommand::Rules(reference, rules) => {
+                print(&printable(&rules.join("\n")));
+                let widget = self.driver.screen.by_ref(&reference);
+                for rule in widget.into_iter().flat_map(|widget| self.driver.built_in_rules_against(widget)) {
+                    print(&format!("By default it is denied by the rule \"{rule}\"."));
+                }
+            }
             ShellCommand::Steps => {
-                for (step, number) in self.driver.steps.iter().zip(1..) {
+                for (step, number) in self.driver.script().steps.iter().zip(1..) {
                     print(&format!("{number}. {step}"));
                 }
             }

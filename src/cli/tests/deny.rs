@@ -34,6 +34,24 @@ fn it_signs_out_only_when_allowed() {
 }
 
 #[test]
+fn a_to_do_is_opened_and_the_buttons_beside_it_are_not() {
+    let app =
+        ScriptedApp::inert("ListView\n TextView 'Buy milk'\n TextView 'Call mom'\nButton 'Buy'\nButton 'Call Sam'");
+    let run = Run::of(app, "--max-actions 40");
+    let touched = json!(run.events("action")).to_string();
+    assert!(touched.contains("\"Buy milk\"") && touched.contains("\"Call mom\""), "{touched}");
+    assert!(!touched.contains("\"Buy\"") && !touched.contains("Call Sam"), "{touched}");
+}
+
+#[test]
+fn the_event_of_a_refusal_names_its_rule() {
+    let check = file_with("format: 3\nsteps: [{touch: Sync now}, {expect: Synced}]");
+    let run = Run::of(notes(), &format!("--max-actions 10 --deny sync --check {}", check.path().display()));
+    assert_eq!(run.events("refused")[0]["why"], "it is denied by the rule \"sync\"");
+    assert_eq!(run.of_findings("kind"), json!([]));
+}
+
+#[test]
 fn a_denied_activity_is_missed_for_that_reason() {
     let run = Run::of(notes(), "--deny activity:SettingsActivity");
     let missed = run.summary()["activities"]["missed"].to_string();

@@ -1,11 +1,18 @@
 //! Controls and activities that no strategy may touch.
 
+mod user_data;
+
+#[cfg(test)]
+mod tests;
+
+pub use user_data::TypedTexts;
+
 use std::str::FromStr;
 
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::screen::Widget;
+use crate::screen::{Denial, Screen, Widget};
 use crate::text::{has_phrase, simple_name, words};
 use crate::vocabulary::Concept;
 
@@ -42,13 +49,6 @@ pub struct DenyRules {
     pub user: Vec<Rule>,
     pub built_in: bool,
     pub has_network: bool,
-}
-
-/// A rule that forbids acting on a widget.
-pub struct Denial {
-    pub rule: String,
-    /// The widget may be a form's button, whose work Enter in one of the form's fields would do too.
-    pub covers_enter: bool,
 }
 
 impl FromStr for Rule {
@@ -116,13 +116,13 @@ impl Rule {
 
 impl DenyRules {
     /// Every rule that forbids acting on the widget.
-    pub fn against(&self, widget: &Widget) -> Vec<Denial> {
+    pub fn against(&self, widget: &Widget, screen: &Screen, typed: &TypedTexts) -> Vec<Denial> {
         let matching = self.user.iter().filter(|rule| rule.denies(widget));
         let mut denials: Vec<_> =
             matching.map(|rule| Denial { rule: rule.source.clone(), covers_enter: true }).collect();
         if self.built_in && is_ad(widget) {
             denials.push(Denial { rule: "built-in: tapping ads".to_owned(), covers_enter: false });
-        } else if let Some((harm, concept)) = self.harm_of(widget).filter(|_| self.built_in) {
+        } else if let Some((harm, concept)) = self.harm_of(widget, screen, typed) {
             // No form is sent by signing out.
             denials.push(Denial { rule: format!("built-in: {harm}"), covers_enter: concept != Concept::SignOut });
         }
@@ -133,78 +133,17 @@ impl DenyRules {
         self.user.iter().find(|rule| rule.denies_activity(class)).map(|rule| rule.source.as_str())
     }
 
-    fn harm_of(&self, widget: &Widget) -> Option<(&'static str, Concept)> {
+    fn harm_of(&self, widget: &Widget, screen: &Screen, typed: &TypedTexts) -> Option<(&'static str, Concept)> {
         // Typing into a field called "Post title" posts nothing.
-        if widget.field.is_some() {
+        if !self.built_in || widget.field.is_some() {
             return None;
         }
         let mut harms = ALWAYS.into_iter().chain(WITH_A_NETWORK.into_iter().filter(|_| self.has_network));
-        harms.find(|&(_, concept)| widget.asks_for(concept))
+        harms.find(|&(_, concept)| widget.asks_for(concept) && !user_data::is_data(widget, concept, screen, typed))
     }
 }
 
 fn is_ad(widget: &Widget) -> bool {
     let names = widget.container_ids.iter().chain([&widget.locator.resource_id, &widget.class]);
     names.map(|name| words(name)).any(|name| AD_MARKS.iter().any(|mark| has_phrase(&name, mark)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::screen::build::screen;
-
-    fn denied(rules: &DenyRules, sketch: &str) -> Vec<String> {
-        let widgets = screen(sketch).widgets.into_iter();
-        widgets.filter(|widget| !rules.against(widget).is_empty()).map(|widget| widget.locator.name).collect()
-    }
-
-    #[test]
-    fn each_kind_of_rule_matches_its_controls() {
-        let sketch =
-            "Button 'Erase ALL (3)'\nButton 'Go' #wipe\nLinearLayout #admin\n Button 'Users'\nButton 'Debug menu'";
-        let cases = [
-            ("erase  all (", "Erase ALL (3)"),
-            ("id:app:id/wipe", "Go"),
-            ("id:admin", "Users"),
-            ("pattern:^go$", "Go"),
-            ("activity:.DebugMenuActivity", "Debug menu"),
-        ];
-        for (rule, expected) in cases {
-            assert_eq!(
-                denied(&DenyRules { user: vec![rule.parse().unwrap()], ..DenyRules::default() }, sketch),
-                [expected]
-            );
-        }
-    }
-
-    #[test]
-    fn a_malformed_rule_is_refused() {
-        for rule in ["", "text: ", "txet:Sign out", "pattern:(", "id:two words"] {
-            assert!(rule.parse::<Rule>().is_err(), "{rule}");
-        }
-    }
-
-    #[test]
-    fn built_in_rules_cover_harm_and_ads_and_leave_the_rest() {
-        let sketch = "Button 'SIGN OUT'\nButton 'Pay $4'\nButton 'Payment history'\nButton 'Share'\nImageButton #btnLogout clickable
-FrameLayout #adView\n Button 'Install'\nEditText hint=Post\nButton 'Buy tips: read how others saved money on this'";
-        let rules = |has_network| DenyRules { built_in: true, has_network, user: Vec::new() };
-        assert_eq!(denied(&rules(false), sketch), ["SIGN OUT", "Pay $4", "btnLogout", "Install"]);
-        assert_eq!(denied(&rules(true), sketch), ["SIGN OUT", "Pay $4", "Share", "btnLogout", "Install"]);
-        assert!(denied(&DenyRules::default(), sketch).is_empty());
-    }
-
-    #[test]
-    fn harm_is_known_by_a_word_list_an_id_or_the_apps_own_english_string() {
-        let rules = DenyRules { built_in: true, ..DenyRules::default() };
-        let sketch = "Button '退出登录'\nButton 'Konto löschen'\nButton 'Llamar'\nButton 'Maksa' #btn_pay\nButton '消息通知'\nButton 'Soita'";
-        assert_eq!(denied(&rules, sketch), ["退出登录", "Konto löschen", "Llamar", "Maksa"]);
-        for (english, resource) in [(Some("Call us"), "s1"), (None, "action_call")] {
-            let mut screen = screen("Button 'Soita'");
-            screen.translate(|_| {
-                Some(crate::screen::Translation { english: english.map(Into::into), resource: resource.into() })
-            });
-            assert_eq!(rules.against(&screen.widgets[0])[0].rule, "built-in: calling");
-        }
-    }
 }

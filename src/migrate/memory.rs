@@ -1,1 +1,0 @@
-//! Memory of earlier formats.
