@@ -39,3 +39,17 @@ fn findings_that_the_base_build_lacks_are_new_and_its_other_look_is_shown() {
     let unchanged = Run::of(FLAWS, &format!("{options} {FLAWS}"));
     assert_eq!(unchanged.assert_exit(0).summary()["changed_methods"]["counted"], 0);
 }
+
+#[test]
+fn a_field_named_l_is_read_and_kotlins_module_suffixes_are_no_change() {
+    let run = Run::of(
+        "tests/apps/variants-release.apk",
+        "--max-actions 1 --repro-time 1m --crashes-only --base-apk tests/apps/variants.apk",
+    );
+    let changed = &run.assert_exit(0).summary()["changed_methods"];
+    let missed = changed["missed"].as_array().unwrap().iter();
+    let mut names = Vec::from_iter(missed.map(|method| method["method"].as_str().unwrap().rsplit('.').next().unwrap()));
+    names.sort();
+    assert_eq!(names, ["changedCall", "changedField", "changedNumber$app_fossRelease"]);
+    assert_eq!(changed["counted"], 3);
+}

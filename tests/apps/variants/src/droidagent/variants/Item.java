@@ -1,0 +1,3 @@
+package droidagent.variants;
+
+public final class Item {}
