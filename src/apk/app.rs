@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Translations;
 use super::intents::Intent;
 use super::libraries::library_of;
+use super::needs::Engine;
 
 #[derive(Debug, Clone)]
 pub struct App {
@@ -18,6 +19,7 @@ pub struct App {
     pub aliases: Vec<Activity>,
     pub permissions: Vec<String>,
     pub native_libraries: Vec<String>,
+    pub(super) engine: Option<Engine>,
     pub translations: Translations,
     /// Its own name, if this file is a split.
     pub(super) split: Option<String>,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use super::needs::Engine;
+
 const MIB: u64 = 1 << 20;
 /// Google Play's limit for all that a device downloads.
 pub const MAX_APK: u64 = 4096 * MIB;
@@ -33,6 +35,12 @@ pub enum ApkErrorKind {
     Missing,
     #[error("is not a file; name the .apk itself")]
     NotAFile,
+    #[error("is a folder with no APK; build the app with `./gradlew assembleDebug`, and name app/build/outputs/apk")]
+    NoBuild,
+    #[error("holds more than one build; name one of these:\n  {}", .0.join("\n  "))]
+    SeveralBuilds(Vec<String>),
+    #[error("is not the output-metadata.json of an APK ({0}); build the app again, or name the .apk itself")]
+    BadMetadata(String),
     #[error("cannot be read ({0}); check its permissions")]
     Unreadable(io::Error),
     #[error("is empty; build or download the APK again")]
@@ -68,6 +76,7 @@ pub struct Contents {
     pub manifest: Vec<u8>,
     pub resource_table: Option<Vec<u8>>,
     pub native_libraries: Vec<String>,
+    pub engine: Option<Engine>,
 }
 
 type Archive = ZipArchive<BufReader<File>>;
@@ -108,6 +117,7 @@ fn read_contents(path: &Path) -> Result<Contents, ApkErrorKind> {
             .then(|| inflate(&mut archive, RESOURCE_TABLE, MAX_RESOURCE_TABLE, Vec::new()))
             .transpose()?,
         native_libraries: native_libraries(&names),
+        engine: Engine::among(&names),
     })
 }
 
@@ -161,8 +171,12 @@ fn is_dex(name: &str) -> bool {
     name.starts_with("classes") && name.ends_with(".dex") && !name.contains('/')
 }
 
+/// None if the file is not a native library.
+pub fn library_name(path: &str) -> Option<&str> {
+    path.strip_prefix("lib/")?.rsplit('/').next().filter(|name| name.ends_with(".so"))
+}
+
 fn native_libraries(names: &[String]) -> Vec<String> {
-    let files = names.iter().filter(|name| name.starts_with("lib/") && name.ends_with(".so"));
-    let distinct: std::collections::BTreeSet<_> = files.filter_map(|name| name.rsplit('/').next()).collect();
+    let distinct: std::collections::BTreeSet<_> = names.iter().filter_map(|name| library_name(name)).collect();
     distinct.into_iter().map(str::to_owned).collect()
 }

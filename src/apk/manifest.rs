@@ -61,6 +61,7 @@ fn parse(path: &Path, contents: Contents) -> Result<App, String> {
         aliases: reader.activities(application, "activity-alias"),
         permissions: permissions.filter_map(|permission| reader.value(permission, "name")).collect(),
         native_libraries: contents.native_libraries,
+        engine: contents.engine,
         translations: resources.as_ref().map(Translations::read).unwrap_or_default(),
     })
 }

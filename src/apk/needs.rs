@@ -1,15 +1,25 @@
 //! What in an app will need a network or a real device, as far as its manifest and files say.
 
 use super::app::App;
+use super::archive::library_name;
 
-/// By the start of a library's name.
-const ENGINES: [(&str, &str); 6] = [
-    ("libflutter", "Flutter"),
-    ("libreactnative", "React Native"),
-    ("libhermes", "React Native"),
-    ("libunity", "Unity"),
-    ("libmonodroid", ".NET"),
-    ("libgodot", "Godot"),
+/// By the start of a native library's name, or of another file's path. The first that matches counts.
+const ENGINES: [(&str, Engine); 15] = [
+    ("libflutter", Engine::native("Flutter")),
+    ("libreactnative", Engine::native("React Native")),
+    ("libhermes", Engine::native("React Native")),
+    ("assets/index.android.bundle", Engine::native("React Native")),
+    ("libNativeScript", Engine::native("NativeScript")),
+    ("libunity", Engine::native("Unity")),
+    ("libmonodroid", Engine::native(".NET")),
+    ("libgodot", Engine::native("Godot")),
+    ("libUE4", Engine::native("Unreal Engine")),
+    ("libUnreal", Engine::native("Unreal Engine")),
+    ("libgdx", Engine::native("libGDX")),
+    ("libplugins_platforms_qtforandroid", Engine::native("Qt")),
+    ("libpybundle", Engine::native("Kivy")),
+    ("assets/capacitor.config.json", Engine::web("Capacitor")),
+    ("assets/www/cordova.js", Engine::web("Cordova")),
 ];
 
 /// By a part of a permission's name.
@@ -25,9 +35,32 @@ const BY_PERMISSION: [(&str, &str); 9] = [
     (".BILLING", "Play billing"),
 ];
 
+/// A framework that draws the whole app.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Engine {
+    pub name: &'static str,
+    /// It shows web content. The others run native code.
+    pub is_web: bool,
+}
+
+impl Engine {
+    const fn native(name: &'static str) -> Self {
+        Self { name, is_web: false }
+    }
+
+    const fn web(name: &'static str) -> Self {
+        Self { name, is_web: true }
+    }
+
+    /// From the paths of an APK's files.
+    pub(super) fn among(paths: &[String]) -> Option<Self> {
+        let names = || paths.iter().map(|path| library_name(path).unwrap_or(path));
+        ENGINES.iter().find(|(start, _)| names().any(|name| name.starts_with(start))).map(|(_, engine)| *engine)
+    }
+}
+
 pub struct Needs {
-    /// What draws the whole app, in native code.
-    pub engine: Option<&'static str>,
+    pub engine: Option<Engine>,
     pub network: bool,
     /// What only a real device has.
     pub real_device: Vec<String>,
@@ -36,7 +69,6 @@ pub struct Needs {
 impl App {
     pub fn needs(&self) -> Needs {
         let asks_for = |part: &str| self.permissions.iter().any(|permission| permission.contains(part));
-        let has_library = |start: &str| self.native_libraries.iter().any(|library| library.starts_with(start));
         let mut real_device: Vec<_> =
             BY_PERMISSION.iter().filter(|(part, _)| asks_for(part)).map(|(_, what)| (*what).to_owned()).collect();
         real_device.dedup();
@@ -49,10 +81,19 @@ impl App {
         if !libraries.is_empty() {
             real_device.push(format!("native code ({libraries})"));
         }
-        Needs {
-            engine: ENGINES.iter().find(|(start, _)| has_library(start)).map(|(_, engine)| *engine),
-            network: asks_for(".INTERNET"),
-            real_device,
-        }
+        Needs { engine: self.engine, network: asks_for(".INTERNET"), real_device }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_is_known_by_its_library_or_its_asset() {
+        let engine = |path: &str| Engine::among(&["classes.dex".to_owned(), path.to_owned()]);
+        assert_eq!(engine("lib/arm64-v8a/libflutter.so"), Some(Engine::native("Flutter")));
+        assert_eq!(engine("assets/www/cordova.js"), Some(Engine::web("Cordova")));
+        assert_eq!(engine("assets/licences/libflutter.txt"), None);
     }
 }

@@ -48,6 +48,7 @@ fn join(named: &Path, parts: Vec<App>) -> Result<App, ApkError> {
         };
         app.splits.push(Split { name, path: part.path });
         app.native_libraries.extend(part.native_libraries);
+        app.engine = app.engine.or(part.engine);
     }
     app.splits.sort_by(|a, b| a.name.cmp(&b.name));
     app.native_libraries.sort();

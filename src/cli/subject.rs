@@ -10,7 +10,7 @@ use super::config::ConfigFileArgs;
 use super::target::DeviceArgs;
 use super::{Failure, bad_input, logging, warn};
 use crate::action::{Action, DenyRules, Script};
-use crate::apk::App;
+use crate::apk::{App, find_apk};
 use crate::cli::config::serde_as;
 use crate::configuration::Configuration;
 use crate::crash::Mapping;
@@ -21,7 +21,7 @@ use crate::text::{printable, raw_variable};
 
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct SubjectArgs {
-    /// The app to test: an APK, an .apks set, or once for the base and each split
+    /// The app to test: an APK, Gradle's output folder or an .apks set; for splits, repeat it
     #[arg(long, value_name = "FILE")]
     #[serde(serialize_with = "serde_as::paths")]
     pub apk: Vec<PathBuf>,
@@ -63,15 +63,19 @@ pub struct Subject {
     pub targets: Vec<Box<dyn Target>>,
 }
 
-/// An APK, a base with its splits, or a set of them, which is unpacked into the cache.
-pub fn open_app(files: &[PathBuf], cache_dir: Option<PathBuf>) -> Result<App, Failure> {
+/// An APK, Gradle's output, a base with its splits, or a set of them, which is unpacked into the cache.
+pub fn open_app(paths: &[PathBuf], cache_dir: Option<PathBuf>) -> Result<App, Failure> {
+    let files = paths.iter().map(|path| find_apk(path)).collect::<Result<Vec<_>, _>>().map_err(bad_input)?;
+    for found in files.iter().filter(|file| !paths.contains(file)) {
+        warn(&format!("Using {}", printable(&found.to_string_lossy())));
+    }
     let folder = || {
         let folder =
             cache_root(cache_dir).map_err(std::io::Error::other)?.join("sets").join(jvm::sha256_of(&files[0])?);
         jvm::mark_used(&folder);
         Ok(folder)
     };
-    App::assemble(files, folder).map_err(bad_input)
+    App::assemble(&files, folder).map_err(bad_input)
 }
 
 impl Subject {

@@ -13,6 +13,7 @@ use crate::cli::config::serde_as;
 use crate::device::adb::{self, Adb, AdbOptions, Listed, ReaderKind};
 use crate::device::jvm::JvmOptions;
 use crate::device::{Target, read_lines};
+use crate::files::read_limited;
 use crate::har;
 use crate::interrupt::Interrupt;
 use crate::persona::Secrets;
@@ -20,6 +21,7 @@ use crate::persona::Secrets;
 const ALL: &str = "all";
 /// What `--device` takes besides a serial.
 const KINDS: [&str; 4] = ["auto", "adb", "jvm", ALL];
+const MAX_USER_CA_BYTES: u64 = 1 << 20;
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Args, Clone, Serialize, Deserialize)]
@@ -75,7 +77,7 @@ pub struct DeviceArgs {
     /// Run the app's code with all of your rights, your files and the network included
     #[arg(long, help_heading = "JVM device")]
     pub unconfined: bool,
-    /// Fetch the jars from this Maven repository or folder, and not through mvn
+    /// Fetch the jars from this Maven repository or folder, and not from Maven Central
     #[arg(
         long,
         value_name = "URL|DIR",
@@ -117,6 +119,10 @@ impl DeviceArgs {
     ) -> Result<Vec<Box<dyn Target>>, Failure> {
         if let Some(absent) = self.droidbot_apk.iter().chain(&self.user_ca).find(|path| !Path::is_file(path)) {
             return Err(bad_input(format!("{} is not a file; check its path", absent.display())));
+        }
+        if let Some(path) = &self.user_ca {
+            let unusable = |why| bad_input(format!("--user-ca {}: {why}; name a file of certificates", path.display()));
+            read_limited(path, MAX_USER_CA_BYTES).map_err(unusable)?;
         }
         let is_only = |name: &str| self.device.iter().all(|device| device == name);
         let names = match jobs {

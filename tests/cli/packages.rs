@@ -1,7 +1,9 @@
-//! Apps that come in several files.
+//! Apps that come in several files, or as Gradle's output.
 
 use std::io::Write;
 use std::path::Path;
+
+use serde_json::json;
 
 use crate::support::*;
 
@@ -54,4 +56,57 @@ fn an_apk_past_the_limit_is_refused_before_it_is_read() {
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(5 << 30).unwrap();
     assert!(Run::of(huge.path(), "").assert_exit(2).stderr.contains("is larger than 4 GiB"));
+}
+
+/// Writes one variant as the Android Gradle plugin does. Each APK comes with its ABI, or with "universal".
+fn build_variant(folder: &Path, apks: &[(&str, &str)]) {
+    std::fs::create_dir_all(folder).unwrap();
+    let element = |(abi, apk): &(&str, &str)| {
+        let name = format!("app-{abi}.apk");
+        std::fs::copy(apk, folder.join(&name)).unwrap();
+        let filters = Vec::from_iter((*abi != "universal").then(|| json!({"filterType": "ABI", "value": abi})));
+        json!({"filters": filters, "attributes": [], "versionCode": 1, "outputFile": name})
+    };
+    let elements = Vec::from_iter(apks.iter().map(element));
+    let metadata = json!({"version": 3, "artifactType": {"type": "APK", "kind": "Directory"}, "elements": elements});
+    std::fs::write(folder.join("output-metadata.json"), metadata.to_string()).unwrap();
+}
+
+#[test]
+fn gradles_output_stands_for_its_apk() {
+    let module = tempfile::tempdir().unwrap();
+    let output = module.path().join("build/outputs/apk");
+    let variant = output.join("free/debug");
+    build_variant(&variant, &[("x86_64", CHECKS), ("universal", SAMPLE), ("arm64-v8a", CHECKS)]);
+    build_variant(&output.join("androidTest/free/debug"), &[("universal", CHECKS)]);
+    std::fs::copy(CHECKS, variant.join("left-over.apk")).unwrap();
+    for path in [module.path(), &output, &variant, &variant.join("output-metadata.json")] {
+        assert_eq!(inspect("apk", path)["package"], "droidagent.notes", "{}", path.display());
+    }
+
+    let artifact = tempfile::tempdir().unwrap();
+    std::fs::copy(FIXED, artifact.path().join("app.apk")).unwrap();
+    let run = Run::with(&output, "--max-actions 1 --deny Sync --repro-time 1m --crashes-only", |command| {
+        command.arg("--base-apk").arg(artifact.path());
+    });
+    assert!(run.assert_exit(0).stderr.contains("free/debug/app-universal.apk"), "{}", run.stderr);
+    assert!(run.summary()["changed_methods"]["counted"].as_u64() > Some(0));
+}
+
+#[test]
+fn gradles_output_is_refused_unless_it_has_exactly_one_build() {
+    let output = tempfile::tempdir().unwrap();
+    let error = |path: &Path| Run::of(path, "").assert_exit(2).stderr.clone();
+    assert!(error(output.path()).contains("is a folder with no APK; build the app"));
+
+    let [free, paid] = ["free/debug", "paid/debug"].map(|variant| output.path().join(variant));
+    build_variant(&free, &[("universal", SAMPLE)]);
+    build_variant(&paid, &[("universal", SAMPLE)]);
+    let choice = format!("name one of these:\n  {}\n  {}\n", free.display(), paid.display());
+    assert!(error(output.path()).contains(&choice));
+
+    std::fs::remove_file(free.join("app-universal.apk")).unwrap();
+    assert!(error(&free).contains("app-universal.apk does not exist"));
+    std::fs::write(paid.join("output-metadata.json"), "{}").unwrap();
+    assert!(error(&paid).contains("is not the output-metadata.json of an APK (missing field `elements`"));
 }

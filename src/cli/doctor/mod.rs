@@ -68,9 +68,11 @@ impl Report {
 
     fn needs(&mut self, app: &App, uses_jvm: bool) {
         let needs = app.needs();
-        let runs = needs.engine.map_or(Ok(format!("{}, with no engine in native code", app.package)), |engine| {
+        let runs = needs.engine.map_or(Ok(format!("{}, drawn by Android's own UI toolkit", app.package)), |engine| {
+            let code = if engine.is_web { "web content" } else { "native code" };
             Err(failed(format!(
-                "it is made with {engine}, which the JVM device cannot run; use a phone or an emulator"
+                "it is made with {}, whose {code} the JVM device cannot run; use a phone or an emulator",
+                engine.name
             )))
         });
         self.row("app", uses_jvm, runs);
