@@ -10,15 +10,20 @@ jobs:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     defaults:
       run: {shell: bash}
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update
+      - if: runner.os == 'Linux'
+        run: |
+          python3 -m venv "$RUNNER_TEMP/zigbuild"
+          "$RUNNER_TEMP/zigbuild/bin/pip" install cargo-zigbuild==0.24.1 ziglang==0.17.1
+          echo "$RUNNER_TEMP/zigbuild/bin" >>"$GITHUB_PATH"
       - run: scripts/package dist
       - name: The tag names this version
-        run: test "droidagent ${GITHUB_REF_NAME#v}" = "$(target/release/droidagent --version)"
+        run: test "droidagent ${GITHUB_REF_NAME#v}" = "$(target/*/dist/droidagent --version)"
       - uses: actions/upload-artifact@v7
         with: {name: "${{ matrix.os }}", path: dist}
   publish:
