@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::action::KeyCode;
 use crate::apk::Intent;
 use crate::configuration::Configuration;
+use crate::crash::GapKind;
 use crate::screen::{Direction, Point, Tree};
 
 pub fn cache_root(chosen: Option<PathBuf>) -> Result<PathBuf, DeviceError> {
@@ -32,6 +33,11 @@ pub trait Device {
     /// As another app would. An activity that will not be opened is `Declined`.
     fn open(&mut self, _: &Intent) -> Result<(), DeviceError> {
         Err(DeviceError::Declined("this device opens only the launcher".into()))
+    }
+    /// Makes the calls that meet this kind of gap succeed with made-up results, from the app's next launch on.
+    #[allow(dead_code)]
+    fn change_gap(&mut self, _kind: Option<GapKind>) -> Result<(), DeviceError> {
+        Err(DeviceError::Declined("this device has no gaps".into()))
     }
     /// Leaves the screen upright.
     fn stop(&mut self) -> Result<(), DeviceError>;

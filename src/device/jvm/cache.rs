@@ -18,8 +18,8 @@ const SCRATCH: &str = "scratch";
 const KEEP: &str = "keep";
 const KEEP_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
-/// These hold an entry for each version of droidagent or of an app. Only earlier versions fill `apps`.
-const PRUNED: [&str; 3] = ["framework", "sets", "apps"];
+/// These hold an entry for each version of droidagent or of an app.
+const PRUNED: [&str; 2] = ["framework", "sets"];
 const UNUSED_ENTRIES_STAY_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
 pub struct Cache {
@@ -38,7 +38,7 @@ impl Cache {
     pub fn open(chosen: Option<PathBuf>, interrupt: Interrupt) -> Result<Self, DeviceError> {
         let root = crate::device::cache_root(chosen)?;
         fs::create_dir_all(root.join(SCRATCH)).map_err(unwritable(&root))?;
-        let cache = Self { root: root.canonicalize().map_err(unwritable(&root))?, interrupt };
+        let cache = Self { root: dunce::canonicalize(&root).map_err(unwritable(&root))?, interrupt };
         cache.remove_unused_scratch();
         cache.prune();
         Ok(cache)
@@ -51,6 +51,7 @@ impl Cache {
     pub fn scratch(&self) -> Result<Scratch, DeviceError> {
         let create = || {
             let holder = tempfile::Builder::new().prefix("run-").tempdir_in(self.path(SCRATCH))?;
+            restrict_to_owner(holder.path())?;
             // Locked before it gets its name, so that no other run takes it for unused.
             let in_use = File::create(holder.path().join("new"))?;
             in_use.try_lock()?;
@@ -66,7 +67,9 @@ impl Cache {
     pub fn kept(&self, name: &str) -> Result<Scratch, DeviceError> {
         let holder = self.path(SCRATCH).join(format!("kept-{}", short_id(stable_hash([name]))));
         let folder = holder.join("files");
-        let marked = fs::create_dir_all(&folder).and_then(|()| fs::write(holder.join(KEEP), name));
+        let marked = fs::create_dir_all(&folder)
+            .and_then(|()| restrict_to_owner(&holder))
+            .and_then(|()| fs::write(holder.join(KEEP), name));
         marked.map_err(unwritable(&self.root))?;
         Ok(Scratch { _in_use: self.lock_file(&holder.join("lock"), &|| {})?, folder, holder })
     }
@@ -161,6 +164,18 @@ impl Drop for Scratch {
     }
 }
 
+/// A scratch folder holds the app's data, which may include a session of the account that it signed in to.
+#[cfg(unix)]
+fn restrict_to_owner(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}
+
+/// On Windows a folder inherits the rights of the user's profile, which are its owner's only.
+#[cfg(not(unix))]
+fn restrict_to_owner(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// What cannot be removed now is tried again next time.
 fn clear(holder: &Path) {
     let marked_at = holder.join(KEEP).metadata().and_then(|mark| mark.modified());
@@ -209,16 +224,27 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn only_the_owner_can_enter_a_scratch_folder() {
+        use std::os::unix::fs::PermissionsExt;
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::open(Some(root.path().to_owned()), Interrupt::default()).unwrap();
+        for scratch in [cache.scratch().unwrap(), cache.kept("a run").unwrap()] {
+            assert_eq!(scratch.holder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+        }
+    }
+
+    #[test]
     fn a_damaged_entry_is_rebuilt_and_one_with_only_new_times_is_not() {
         let root = tempfile::tempdir().unwrap();
         let cache = Cache::open(Some(root.path().to_owned()), Interrupt::default()).unwrap();
-        let file = cache.path("apps/one/inner/classes.jar");
+        let file = cache.path("sets/one/inner/classes.jar");
         let open = || {
             let steps = Steps::default();
             let build = |folder: &Path| {
                 crate::files::write_atomically(&folder.join("inner/classes.jar"), "whole").map_err(unwritable(folder))
             };
-            cache.entry("apps/one", &steps, build).unwrap();
+            cache.entry("sets/one", &steps, build).unwrap();
             assert_eq!(fs::read_to_string(&file).unwrap(), "whole");
             steps.0.into_inner().unwrap().concat()
         };

@@ -7,10 +7,12 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::cache::{Cache, sha256_of, unwritable};
-use super::process;
+use super::java::Java;
+use super::{mirror, process};
 use crate::device::{DeviceError, Progress};
 use crate::download::{self, CopyError};
 use crate::files::write_atomically;
+use crate::text::without_password;
 
 pub const PINS: &str = include_str!("../../../resources/jvm-device/jars.tsv");
 
@@ -30,11 +32,12 @@ struct Pin {
 }
 
 impl Jars {
-    /// `pins` is a table as in `jars.tsv`. Without a repository, `mvn` does the fetching.
+    /// `pins` is a table as in `jars.tsv`. `repository` is the one that the user named.
     pub fn obtain(
         pins: &'static str,
         cache: &Cache,
         repository: Option<&str>,
+        java: &Java,
         progress: &dyn Progress,
     ) -> Result<Self, DeviceError> {
         let pins = pins.lines().filter_map(Pin::parse).filter(|pin| pin.role != "build").collect();
@@ -48,18 +51,25 @@ impl Jars {
         for pin in missing.iter().filter(|pin| jars.stamp_path(pin).exists()) {
             progress.step(&format!("Replacing a damaged jar in the cache, {}", pin.file_name()));
         }
-        let draft = cache.scratch()?;
-        if !missing.is_empty() {
-            progress.step(&format!("Fetching {} jars for the JVM device (about 400 MB in all, once)", missing.len()));
-            if repository.is_none() {
-                fetch_with_maven(&missing, draft.path(), cache, progress)?;
-            }
+        if missing.is_empty() {
+            return Ok(jars);
         }
+        progress.step(&format!("Fetching {} jars for the JVM device (about 400 MB in all, once)", missing.len()));
+        let draft = cache.scratch()?;
+        // Maven comes before a plain download, since it also knows the user's credentials and proxies.
+        let repository = match (repository, which::which("mvn")) {
+            (Some(named), _) => Some(named.to_owned()),
+            (None, Ok(maven)) => {
+                fetch_with_maven(&maven, java, &missing, draft.path(), cache, progress)?;
+                None
+            }
+            (None, Err(_)) => Some(mirror::default_repository()?),
+        };
         for (index, pin) in missing.iter().enumerate() {
             let file = draft.path().join(pin.file_name());
             let status = format!("Jar {} of {}: {}", index + 1, missing.len(), pin.artifact);
             progress.detail(&status);
-            if let Some(repository) = repository {
+            if let Some(repository) = &repository {
                 fetch_from(repository, pin, &file, cache, &|bytes| {
                     progress.detail(&format!("{status}, {} MB", bytes >> 20))
                 })?;
@@ -128,14 +138,14 @@ impl Pin {
     }
 }
 
-fn fetch_with_maven(pins: &[&Pin], into: &Path, cache: &Cache, progress: &dyn Progress) -> Result<(), DeviceError> {
-    let maven = which::which("mvn").map_err(|_| {
-        DeviceError::Unusable(
-            "Maven is needed once, to fetch the JVM device's jars, and `mvn` is not on the PATH; install it \
-             (apt install maven, brew install maven), or name a repository URL or a folder with --jar-repository"
-                .into(),
-        )
-    })?;
+fn fetch_with_maven(
+    maven: &Path,
+    java: &Java,
+    pins: &[&Pin],
+    into: &Path,
+    cache: &Cache,
+    progress: &dyn Progress,
+) -> Result<(), DeviceError> {
     let dependency = |pin: &&Pin| {
         format!(
             "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>\
@@ -150,6 +160,8 @@ fn fetch_with_maven(pins: &[&Pin], into: &Path, cache: &Cache, progress: &dyn Pr
     );
     fs::write(into.join("pom.xml"), pom).map_err(unwritable(into))?;
     let mut command = Command::new(maven);
+    // Maven would not find a JDK such as Android Studio's.
+    command.env("JAVA_HOME", &java.home);
     command.args(["--batch-mode", "dependency:copy-dependencies", "-DoutputDirectory=."]).current_dir(into);
     let on_line = |line: &str| {
         if let Some((_, file)) = line.rsplit_once('/').filter(|_| line.contains("Downloading")) {
@@ -168,7 +180,12 @@ fn fetch_from(
     on_bytes: &dyn Fn(usize),
 ) -> Result<(), DeviceError> {
     let failed = |why: String| {
-        DeviceError::Unusable(format!("{} could not be fetched ({why}); check --jar-repository", pin.file_name()))
+        DeviceError::Unusable(format!(
+            "{} could not be fetched from {} ({why}); check the network and HTTPS_PROXY, or name another Maven \
+             repository or a folder with --jar-repository",
+            pin.file_name(),
+            without_password(repository)
+        ))
     };
     let source: Box<dyn Read> = if repository.starts_with("http://") || repository.starts_with("https://") {
         let url = format!("{}/{}", repository.trim_end_matches('/'), pin.repository_path());
@@ -176,7 +193,7 @@ fn fetch_from(
     } else {
         let folder = Path::new(repository.strip_prefix("file://").unwrap_or(repository));
         let file = File::open(folder.join(pin.repository_path())).or_else(|_| File::open(folder.join(pin.file_name())));
-        Box::new(file.map_err(|error| failed(format!("{}: {error}", folder.display())))?)
+        Box::new(file.map_err(|error| failed(error.to_string()))?)
     };
     let out = File::create(to).map_err(unwritable(to))?;
     let mut total = 0;
@@ -204,7 +221,8 @@ mod tests {
 
     fn obtain(cache: &Path, repository: &str) -> Result<Vec<PathBuf>, DeviceError> {
         let cache = Cache::open(Some(cache.to_owned()), Default::default())?;
-        Ok(Jars::obtain(ONE_JAR, &cache, Some(repository), &Quiet)?.with_roles(&["device"]))
+        Ok(Jars::obtain(ONE_JAR, &cache, Some(repository), &Java { home: PathBuf::new() }, &Quiet)?
+            .with_roles(&["device"]))
     }
 
     #[test]

@@ -11,19 +11,23 @@ use crate::interrupt::Interrupt;
 const OLDEST: u32 = 17;
 const INSTALL: &str =
     "install a JDK, 17 or newer (apt install default-jdk, brew install openjdk), or set JAVA_HOME to one";
+/// Java decodes paths by the locale, and cannot open one with an accent under the plain C locale.
+pub const UTF8_LOCALE: &str = "C.UTF-8";
 
 pub struct Java {
     pub home: PathBuf,
 }
 
 impl Java {
-    /// `JAVA_HOME` comes first, then the PATH, then Android Studio's own.
+    /// `JAVA_HOME` comes first, then the PATH, then the places where installers put a JDK.
     pub fn find(interrupt: &Interrupt) -> Result<Self, DeviceError> {
         let program_in = |home: PathBuf| which::which(home.join("bin/java")).ok();
         let from_home = std::env::var_os("JAVA_HOME").map(PathBuf::from).and_then(program_in);
         let mut failure = DeviceError::Unusable(format!("the JVM device needs Java, and none was found; {INSTALL}"));
-        for program in
-            from_home.into_iter().chain(which::which("java").ok()).chain(studio_homes().filter_map(program_in))
+        for program in from_home
+            .into_iter()
+            .chain(which::which("java").ok())
+            .chain(installed_homes().into_iter().filter_map(program_in))
         {
             match Self::inspect(&program, interrupt) {
                 Ok(java) => {
@@ -37,7 +41,7 @@ impl Java {
     }
 
     pub fn program(&self) -> PathBuf {
-        self.home.join("bin/java")
+        self.home.join("bin").join("java")
     }
 
     /// Its home, and what that links to: Linux distributions keep a JDK's settings under /etc.
@@ -52,7 +56,7 @@ impl Java {
                     if target.is_absolute() {
                         files.push(target);
                     }
-                    files.extend(entry.path().canonicalize());
+                    files.extend(dunce::canonicalize(entry.path()));
                 }
             }
         }
@@ -61,12 +65,14 @@ impl Java {
 
     fn inspect(program: &Path, interrupt: &Interrupt) -> Result<Self, DeviceError> {
         let mut command = Command::new(program);
+        // Java 17 reads the first of these properties, and later versions the second.
+        command.args(["-Dsun.stderr.encoding=UTF-8", "-Dstderr.encoding=UTF-8"]).env("LC_ALL", UTF8_LOCALE);
         command.args(["-XshowSettings:properties", "-version"]);
         let advice = format!("{} does not run; {INSTALL}", program.display());
         let output = process::run(command, Duration::from_secs(30), interrupt, &advice, |_| {})?;
         let property = |name: &str| output.iter().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "));
         let version = property("java.specification.version").unwrap_or("of an unknown version");
-        let home = property("java.home").and_then(|home| Path::new(home).canonicalize().ok());
+        let home = property("java.home").and_then(|home| dunce::canonicalize(home).ok());
         match home {
             Some(home) if version.parse().is_ok_and(|major: u32| major >= OLDEST) => Ok(Self { home }),
             _ => Err(DeviceError::Unusable(format!(
@@ -77,23 +83,28 @@ impl Java {
     }
 }
 
-/// Where Android Studio's installers, its archive, JetBrains Toolbox, Snap and Flatpak put its JDK.
-fn studio_homes() -> impl Iterator<Item = PathBuf> {
+/// Where a JDK is installed without being put on the PATH. Android Studio's comes first.
+fn installed_homes() -> Vec<PathBuf> {
     const MAC: &str = "Applications/Android Studio.app/Contents/jbr/Contents/Home";
-    let under = |variable, places: &'static [&str]| {
-        std::env::var_os(variable)
-            .into_iter()
-            .flat_map(move |root| places.iter().map(move |place| Path::new(&root).join(place)))
+    const MAC_PREVIEW: &str = "Applications/Android Studio Preview.app/Contents/jbr/Contents/Home";
+    const TOOLBOX: &str = ".local/share/JetBrains/Toolbox/apps/android-studio/jbr";
+    const FLATPAK: &str = "var/lib/flatpak/app/com.google.AndroidStudio/current/active/files/extra/jbr";
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let under = |root: Option<PathBuf>, places: &[&str]| {
+        Vec::from_iter(root.iter().flat_map(|root| places.iter().map(|place| root.join(place))))
     };
-    let system = [
-        "/opt/android-studio/jbr",
-        "/usr/local/android-studio/jbr",
-        "/snap/android-studio/current/jbr",
-        "/var/lib/flatpak/app/com.google.AndroidStudio/current/active/files/extra/jbr",
-    ];
-    under("STUDIO_JDK", &[""])
-        .chain(under("HOME", &["android-studio/jbr", ".local/share/JetBrains/Toolbox/apps/android-studio/jbr", MAC]))
-        .chain(under("ProgramFiles", &["Android/Android Studio/jbr"]))
-        .chain(system.map(PathBuf::from))
-        .chain([Path::new("/").join(MAC)])
+    let system = ["opt/android-studio/jbr", "usr/local/android-studio/jbr", "snap/android-studio/current/jbr"];
+    let homebrew = ["opt/openjdk", "opt/openjdk@25", "opt/openjdk@21", "opt/openjdk@17"];
+    [
+        under(variable("STUDIO_JDK"), &[""]),
+        under(variable("HOME"), &["android-studio/jbr", TOOLBOX, MAC, MAC_PREVIEW]),
+        under(variable("ProgramFiles"), &["Android/Android Studio/jbr"]),
+        under(variable("LOCALAPPDATA"), &["Programs/Android Studio/jbr"]),
+        under(Some("/".into()), &system),
+        under(Some("/".into()), &[FLATPAK, MAC, MAC_PREVIEW]),
+        under(variable("HOMEBREW_PREFIX"), &homebrew),
+        under(Some("/opt/homebrew".into()), &homebrew),
+        under(Some("/usr/local".into()), &homebrew),
+    ]
+    .concat()
 }

@@ -5,8 +5,11 @@ mod changes;
 mod confine;
 mod contents;
 mod coverage;
+mod device;
 mod jars;
 mod java;
+mod launch;
+mod mirror;
 mod process;
 mod runtime;
 
@@ -28,14 +31,12 @@ use self::cache::{Cache, Scratch};
 use self::process::Running;
 use self::runtime::{Image, Toolbox};
 use super::helper::{Link, LinkError};
-use super::{Capabilities, Device, DeviceError, DeviceInfo, DeviceKind, Gesture, Progress};
-use crate::action::KeyCode;
-use crate::apk::{App, Intent};
-use crate::configuration::{Configuration, FontScale, NetworkFault, ScreenSize};
-use crate::crash::{self, LogEntry};
+use super::{DeviceError, Progress};
+use crate::apk::App;
+use crate::configuration::{Configuration, FontScale, ScreenSize};
+use crate::crash::{self, GapKind, LogEntry};
 use crate::har;
 use crate::interrupt::{Interrupt, WaitError};
-use crate::screen::Tree;
 
 const BOOT_TIMEOUT: Duration = Duration::from_secs(150);
 /// The device notices a hung app sooner than this, even on a busy machine, so it only catches a hung JVM.
@@ -52,7 +53,7 @@ const EXCHANGE: &str = "exchange ";
 #[derive(Clone, Default)]
 pub struct JvmOptions {
     pub cache_dir: Option<PathBuf>,
-    /// A Maven repository's URL, or a folder, to use instead of `mvn`.
+    /// A Maven repository's URL, or a folder, to use instead of Maven Central.
     pub jar_repository: Option<String>,
     pub app_network: bool,
     /// Certificates that the owner of a phone would have installed.
@@ -80,6 +81,7 @@ pub struct JvmDevice {
     has_network: bool,
     is_in_background: bool,
     configuration: Configuration,
+    changed_gap: Option<GapKind>,
     recording: Option<Arc<har::Recording>>,
     notices: Vec<String>,
     log: Vec<String>,
@@ -138,6 +140,7 @@ impl JvmDevice {
             api: 0,
             is_in_background: false,
             configuration: Configuration::default(),
+            changed_gap: None,
             recording: options.recording.clone(),
             notices: Vec::new(),
             log: Vec::new(),
@@ -172,13 +175,29 @@ impl JvmDevice {
                 why_it_ended(&link.drain_log())
             )),
         })?;
-        if !self.configuration.is_default() {
-            let configured = link.command(configure_request(&self.configuration));
+        if !self.configuration.is_default() || self.changed_gap.is_some() {
+            let configured = link.command(self.configure_request());
             configured
                 .map_err(|error| DeviceError::Unusable(format!("the JVM device could not be configured ({error})")))?;
         }
         tracing::debug!(elapsed = ?began.elapsed(), api = self.api, "the JVM device booted");
         Ok(Jvm { link, launches: 0, max_megabytes: MAX_MEGABYTES, is_low_on_memory: false, process })
+    }
+
+    fn configure_request(&self) -> Value {
+        let configuration = &self.configuration;
+        let size = configuration.screen.unwrap_or(ScreenSize::PHONE);
+        json!({
+            "op": "configure",
+            "locale": configuration.locale.clone().unwrap_or_default(),
+            "dark": configuration.dark.unwrap_or_default(),
+            "font_scale": configuration.font_scale.unwrap_or(FontScale::NORMAL),
+            "width": size.width,
+            "height": size.height,
+            "permissions": configuration.permissions.unwrap_or_default(),
+            "network": configuration.network.map_or(json!(""), |fault| json!(fault)),
+            "changed_gap": self.changed_gap.map_or(json!(""), |kind| json!(kind)),
+        })
     }
 
     fn record_exchanges(&mut self) {
@@ -195,6 +214,13 @@ impl JvmDevice {
         }
     }
 
+    /// Windows cannot delete a file that is open, and one that the app left open closes only with the JVM.
+    fn close_files(&mut self) {
+        if cfg!(windows) {
+            self.shut_down();
+        }
+    }
+
     fn call<T>(&mut self, request: impl FnOnce(&mut Link) -> Result<T, LinkError>) -> Result<T, DeviceError> {
         request(&mut self.jvm()?.link).map_err(|error| match error {
             LinkError::Stale => DeviceError::Stale,
@@ -207,158 +233,6 @@ impl JvmDevice {
             }
         })
     }
-}
-
-impl Device for JvmDevice {
-    fn info(&self) -> DeviceInfo {
-        DeviceInfo { kind: DeviceKind::Jvm, api: self.api }
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            is_simulated: true,
-            has_virtual_clock: true,
-            has_network: self.has_network,
-            may_clear_data: true,
-            has_checkpoints: true,
-            draws_toasts: false,
-            app_can_outlive_crash: false,
-        }
-    }
-
-    fn launch(&mut self) -> Result<(), DeviceError> {
-        self.open(&Intent { activity: self.launcher.clone(), action: None, uri: None })
-    }
-
-    fn open(&mut self, intent: &Intent) -> Result<(), DeviceError> {
-        // An app that is only coming back from the background must not lose its process.
-        let is_returning = std::mem::take(&mut self.is_in_background);
-        let jvm = self.jvm()?;
-        if !is_returning && jvm.needs_replacing() {
-            let megabytes = jvm.process.resident_megabytes();
-            tracing::debug!(jvm.launches, megabytes, jvm.is_low_on_memory, "replacing the JVM to free its memory");
-            self.stop()?;
-            self.shut_down();
-        }
-        self.jvm()?.launches += u32::from(!is_returning);
-        let mut request = json!(intent);
-        request["op"] = "launch".into();
-        self.call(|link| link.command(request))
-    }
-
-    fn stop(&mut self) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "stop"})))
-    }
-
-    fn kill(&mut self) -> Result<(), DeviceError> {
-        self.jvm()?.launches += 1;
-        self.call(|link| link.command(json!({"op": "kill"})))
-    }
-
-    fn destroy_activities(&mut self) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "destroy_activities"})))
-    }
-
-    fn save_checkpoint(&mut self, number: u32) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "save_checkpoint", "number": number, "settle": false})))
-    }
-
-    fn restore_checkpoint(&mut self, number: u32) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "restore_checkpoint", "number": number})))
-    }
-
-    fn configure(&mut self, configuration: &Configuration) -> Result<(), DeviceError> {
-        if *configuration == self.configuration {
-            return Ok(());
-        }
-        if configuration.network.is_some_and(|fault| fault != NetworkFault::Offline || self.has_network)
-            && !self.toolbox.intercepts_network
-        {
-            return Err(DeviceError::Declined(
-                "a network fault needs --mock-network, or --app-network with --network-faults".into(),
-            ));
-        }
-        self.configuration = configuration.clone();
-        self.call(|link| link.command(configure_request(configuration)))
-    }
-
-    fn clear_data(&mut self) -> Result<(), DeviceError> {
-        self.clear_data_quickly()?;
-        // Settings, accounts and the like live in the JVM's memory.
-        tracing::debug!("replacing the JVM to clear the app's data");
-        self.shut_down();
-        Ok(())
-    }
-
-    fn clear_data_quickly(&mut self) -> Result<(), DeviceError> {
-        self.call(|link| link.command(json!({"op": "clear_data"})))
-    }
-
-    fn snapshot(&mut self) -> Result<Tree, DeviceError> {
-        self.call(Link::snapshot)
-    }
-
-    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
-        self.is_in_background = *gesture == Gesture::Key(KeyCode::HOME);
-        if !matches!(gesture, Gesture::CancelledTap { .. }) {
-            return self.call(|link| link.perform(gesture));
-        }
-        let cancel = |cancel: bool| json!({"op": "cancel_pickers", "cancel": cancel, "settle": false});
-        self.call(|link| {
-            link.command(cancel(true))?;
-            let result = link.perform(gesture);
-            link.command(cancel(false)).and(result)
-        })
-    }
-
-    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError> {
-        self.call(Link::screenshot)
-    }
-
-    fn drain_log(&mut self) -> Vec<String> {
-        if let Some(jvm) = &mut self.jvm {
-            self.log.extend(jvm.drain_log());
-        }
-        self.record_exchanges();
-        self.hits.extend(coverage::take_hits(&mut self.log));
-        let methods = coverage::take_methods(&mut self.log).into_iter();
-        self.new_methods.extend(methods.filter(|method| self.methods_run.insert(method.clone())));
-        std::mem::take(&mut self.log)
-    }
-
-    fn drain_hits(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.hits)
-    }
-
-    fn drain_new_methods(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.new_methods)
-    }
-
-    fn drain_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
-    }
-
-    fn began_fresh(&self) -> bool {
-        self.began_fresh
-    }
-
-    fn stop_keeping_data(&mut self) {
-        self.folder.stop_keeping();
-    }
-}
-
-fn configure_request(configuration: &Configuration) -> Value {
-    let size = configuration.screen.unwrap_or(ScreenSize::PHONE);
-    json!({
-        "op": "configure",
-        "locale": configuration.locale.clone().unwrap_or_default(),
-        "dark": configuration.dark.unwrap_or_default(),
-        "font_scale": configuration.font_scale.unwrap_or(FontScale::NORMAL),
-        "width": size.width,
-        "height": size.height,
-        "permissions": configuration.permissions.unwrap_or_default(),
-        "network": configuration.network.map_or(json!(""), |fault| json!(fault)),
-    })
 }
 
 /// The JDK that a run would use.

@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::JvmOptions;
 use super::cache::{Cache, Scratch, unwritable};
-use super::confine::{Confinement, Policy};
+use super::confine::Confinement;
 use super::jars::{Jars, PINS};
 use super::java::Java;
+use super::launch::{DeviceLaunch, Launch, property};
 use super::process::{self, Running};
 use crate::apk::App;
 use crate::device::{DeviceError, Progress};
@@ -35,30 +36,8 @@ const TOOL_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 #[cfg(unix)]
 const ASSETS: &str = "robolectric-nativeruntime-assets";
 
-const FLAGS: &[&str] = &[
-    // Runs are short, so the quick compiler wins.
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-    // Compose makes very long methods.
-    "-XX:-DontCompileHugeMethods",
-    // Converted dex is valid for Android but not for the JVM's verifier. The confinement is the guard.
-    "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:-BytecodeVerificationRemote",
-    // A crash that repeats must keep its trace, or it would count as another.
-    "-XX:-OmitStackTraceInFastThrow",
-    "-XX:-CreateCoredumpOnCrash",
-    "--enable-native-access=ALL-UNNAMED",
-    "-Dfile.encoding=UTF-8",
-    "-Djava.awt.headless=true",
-    "-Duser.language=en",
-    "-Duser.country=US",
-    "-Duser.timezone=UTC",
-];
 /// The heap holds the framework, and the 512 MB that a phone gives an app at most.
 const DEVICE_FLAGS: &[&str] = &["-XX:+UseSerialGC", "-Xms256m", "-Xmx896m", "-XX:ReservedCodeCacheSize=200m"];
-
-/// The rest of the JDK is opened as the framework boots.
-const OPENED: &[&str] = &["java.lang", "java.util.concurrent.locks"];
 
 pub struct Toolbox {
     java: Java,
@@ -89,22 +68,11 @@ impl Image {
     }
 }
 
-/// One start of Java, which sees `folder`, `readable`, the jars and nothing else of the user's.
-struct Launch<'a> {
-    class_path: Vec<PathBuf>,
-    main: &'a str,
-    arguments: Vec<PathBuf>,
-    folder: &'a Path,
-    readable: Vec<PathBuf>,
-    /// Set for the device itself, and None for a tool.
-    device: Option<&'a Image>,
-}
-
 impl Toolbox {
     pub fn assemble(cache: &Cache, options: &JvmOptions, progress: &dyn Progress) -> Result<Self, DeviceError> {
         let java = Java::find(&cache.interrupt)?;
         let confinement = if options.unconfined { Confinement::None } else { Confinement::find(&java, cache)? };
-        let jars = Jars::obtain(PINS, cache, options.jar_repository.as_deref(), progress)?;
+        let jars = Jars::obtain(PINS, cache, options.jar_repository.as_deref(), &java, progress)?;
         Ok(Self {
             java,
             jars,
@@ -157,13 +125,19 @@ impl Toolbox {
         std::os::unix::fs::symlink(image.framework.join("tmp").join(ASSETS), temporary.join(ASSETS))
             .map_err(unwritable(folder))?;
         let storage = self.confinement.stable_path(folder).join(STORAGE);
+        let device = DeviceLaunch {
+            flags: self.device_flags(image),
+            network: self.network,
+            has_proxy: self.intercepts_network,
+            links: links_of(&image.package, &storage),
+        };
         let launch = Launch {
             class_path: self.device_class_path(&image.framework),
             main: "droidagent.device.Main",
             arguments: [vec![storage, image.own_code()], image.apks.clone()].concat(),
             folder,
             readable: vec![image.framework.clone(), image.app.path().to_owned()],
-            device: Some(image),
+            device: Some(device),
         };
         process::spawn(self.command(launch)?)
             .map_err(|error| DeviceError::Unusable(format!("Java did not start ({error})")))
@@ -177,8 +151,11 @@ impl Toolbox {
             .map_err(unwritable(folder))?;
         let inputs = self.jars.with_roles(&["framework", "shadows"]);
         let link = Launch {
-            class_path: [vec![folder.join("tools.jar"), folder.join("device.jar")], self.jars.with_roles(&["asm"])]
-                .concat(),
+            class_path: [
+                vec![folder.join("tools.jar"), folder.join("device.jar")],
+                self.jars.with_roles(&["asm", "device"]),
+            ]
+            .concat(),
             main: "droidagent.tools.LinkFramework",
             arguments: [vec![folder.join("linked.jar")], inputs, vec![folder.join("device.jar")]].concat(),
             folder,
@@ -229,46 +206,26 @@ impl Toolbox {
         process::run(self.command(launch)?, TOOL_TIMEOUT, &self.interrupt, advice, |_| {}).map(drop)
     }
 
-    fn command(&self, launch: Launch) -> Result<Command, DeviceError> {
-        let class_path = std::env::join_paths(&launch.class_path).map_err(|_| {
-            DeviceError::Unusable(
-                "Java cannot use a cache whose path holds a path separator; name another with --cache-dir".into(),
-            )
-        })?;
-        let property =
-            |name: &str, path: &Path| [OsString::from(format!("-D{name}=")), path.into()].into_iter().collect();
-        let mut arguments: Vec<OsString> = FLAGS.iter().map(Into::into).collect();
-        let mut links = Vec::new();
-        if let Some(image) = launch.device {
-            links = links_of(&image.package, &self.confinement.stable_path(launch.folder).join(STORAGE));
-            if self.user_ca.is_some() {
-                arguments.push(property("droidagent.userCa", &image.app.path().join(USER_CA)));
-            }
-            if self.mocks.is_some() {
-                arguments.push(property("droidagent.mockNetwork", &image.app.path().join(MOCKS)));
-            }
-            arguments.push(format!("-Ddroidagent.interceptNetwork={}", self.intercepts_network).into());
-            arguments.push(format!("-Ddroidagent.recordNetwork={}", self.records_network).into());
-            arguments.extend(DEVICE_FLAGS.iter().map(Into::into));
-            let has_network = self.network || matches!(self.confinement, Confinement::None);
-            arguments.push(format!("-Ddroidagent.network={has_network}").into());
-            arguments.push(format!("-Ddroidagent.jacoco={}", self.has_jacoco_probes).into());
-            arguments.push(format!("-javaagent:{AGENT}").into());
-        } else {
-            arguments.push("-XX:+UseParallelGC".into());
+    fn command(&self, mut launch: Launch) -> Result<Command, DeviceError> {
+        launch.readable.push(self.jars.folder.clone());
+        launch.command(&self.java, &self.confinement)
+    }
+
+    fn device_flags(&self, image: &Image) -> Vec<OsString> {
+        let mut flags: Vec<OsString> = DEVICE_FLAGS.iter().map(Into::into).collect();
+        if self.user_ca.is_some() {
+            flags.push(property("droidagent.userCa", &image.app.path().join(USER_CA)));
         }
-        arguments.extend(OPENED.iter().map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED").into()));
-        arguments
-            .extend([property("java.io.tmpdir", &launch.folder.join("tmp")), property("user.home", launch.folder)]);
-        arguments.extend(["-cp".into(), class_path, launch.main.into()]);
-        arguments.extend(launch.arguments.into_iter().map(Into::into));
-        let policy = Policy {
-            readable: [self.java.files(), vec![self.jars.folder.clone()], launch.readable].concat(),
-            folder: launch.folder.to_owned(),
-            network: launch.device.is_some() && self.network,
-            links,
-        };
-        Ok(self.confinement.command(&policy, &self.java.program(), &arguments))
+        if self.mocks.is_some() {
+            flags.push(property("droidagent.mockNetwork", &image.app.path().join(MOCKS)));
+        }
+        flags.push(format!("-Ddroidagent.interceptNetwork={}", self.intercepts_network).into());
+        flags.push(format!("-Ddroidagent.recordNetwork={}", self.records_network).into());
+        let has_network = self.network || matches!(self.confinement, Confinement::None);
+        flags.push(format!("-Ddroidagent.network={has_network}").into());
+        flags.push(format!("-Ddroidagent.jacoco={}", self.has_jacoco_probes).into());
+        flags.push(format!("-javaagent:{AGENT}").into());
+        flags
     }
 }
 

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::cache::Cache;
-use super::java::Java;
+use super::java::{Java, UTF8_LOCALE};
 use super::process;
 use crate::device::DeviceError;
 use crate::text::one_line;
@@ -29,6 +29,8 @@ pub struct Policy {
     /// Writable, and the working directory.
     pub folder: PathBuf,
     pub network: bool,
+    /// On a Mac, the one port of loopback that is open to a process with no network.
+    pub proxy_port: Option<u16>,
     /// On Linux, paths that apps write out in full, each with where it leads.
     pub links: Vec<(PathBuf, PathBuf)>,
 }
@@ -46,8 +48,7 @@ impl Confinement {
     /// The first kind in which Java really starts here.
     pub fn find(java: &Java, cache: &Cache) -> Result<Self, DeviceError> {
         let folder = cache.scratch()?;
-        let policy =
-            Policy { readable: java.files(), folder: folder.path().to_owned(), network: false, links: Vec::new() };
+        let policy = Policy::new(folder.path(), java.files());
         let mut failures = Vec::new();
         for kind in Self::candidates() {
             let command = kind.command(&policy, &java.program(), &["-version".into()]);
@@ -64,8 +65,9 @@ impl Confinement {
             }
         }
         Err(DeviceError::Unusable(format!(
-            "the JVM device runs the app's code, and this system offers no way to confine it; install bubblewrap or allow \
-             user namespaces, or pass --unconfined if the app may read and delete your files{}",
+            "the JVM device runs the app's code, and this system offers no way to confine it; {}, or pass \
+             --unconfined if the app may read and delete your files{}",
+            how_to_confine(std::env::consts::OS),
             failures.concat()
         )))
     }
@@ -79,13 +81,20 @@ impl Confinement {
             Self::Seatbelt(sandbox_exec) => seatbelt::command(sandbox_exec, policy, program),
             Self::None => Command::new(program),
         };
-        command.args(arguments).current_dir(&policy.folder).env_clear().env("LC_ALL", "C.UTF-8");
+        command.args(arguments).current_dir(&policy.folder).env_clear().env("LC_ALL", UTF8_LOCALE);
+        // Windows opens no socket without it.
+        command.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         command
     }
 
     /// The folder's path for the app. Apps show paths, so one that changed from run to run would spoil scripts.
     pub fn stable_path<'a>(&self, folder: &'a Path) -> &'a Path {
-        if matches!(self, Self::Seatbelt(_) | Self::None) { folder } else { Path::new(SECOND_PATH) }
+        if self.has_own_root() { Path::new(SECOND_PATH) } else { folder }
+    }
+
+    /// Whether the process gets a file system of its own, in which paths such as /sdcard can be made.
+    pub fn has_own_root(&self) -> bool {
+        !matches!(self, Self::Seatbelt(_) | Self::None)
     }
 
     pub(super) fn candidates() -> Vec<Self> {
@@ -108,7 +117,22 @@ impl Confinement {
     }
 }
 
+fn how_to_confine(system: &str) -> &'static str {
+    match system {
+        "macos" => {
+            "sandbox-exec cannot start inside another sandbox, such as a coding agent's, so run droidagent outside it"
+        }
+        "windows" => "run droidagent in WSL 2 (`wsl --install`), or use an emulator",
+        _ => "install bubblewrap or allow user namespaces",
+    }
+}
+
 impl Policy {
+    /// With no network.
+    pub fn new(folder: &Path, readable: Vec<PathBuf>) -> Self {
+        Self { readable, folder: folder.to_owned(), network: false, proxy_port: None, links: Vec::new() }
+    }
+
     /// What to mount read-only on Linux: only what exists, and nothing that another mount already shows.
     fn read_only_mounts(&self) -> Vec<PathBuf> {
         let system = LIBRARIES.iter().chain(NETWORK_FILES.iter().filter(|_| self.network)).map(PathBuf::from);

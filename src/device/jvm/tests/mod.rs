@@ -9,7 +9,9 @@ use std::path::Path;
 use super::confine::Confinement;
 use super::*;
 use crate::action::KeyCode;
+use crate::apk::Intent;
 use crate::crash::{GapKind, Kind, LogEntry, scan};
+use crate::device::{Device, Gesture};
 use crate::screen::{Direction, Role, Screen, Widget};
 
 pub struct Quiet;

@@ -89,3 +89,11 @@ fn an_edge_to_edge_app_has_system_bars_and_an_activity_in_a_tab_is_read() {
     app.0.open(&Intent { activity: "droidagent.flaws.Tabs".into(), action: None, uri: None }).unwrap();
     assert!(app.widget("Fetch").touch_point.is_some());
 }
+
+#[test]
+fn a_phones_full_paths_work_with_and_without_confinement() {
+    for unconfined in [false, true] {
+        let mut app = Checks::launch_with("tests/apps/checks.apk", JvmOptions { unconfined, ..JvmOptions::default() });
+        assert_eq!(app.open("Platform").tap("Paths").status(), "database 7, shared 3, other /sdcard2", "{unconfined}");
+    }
+}

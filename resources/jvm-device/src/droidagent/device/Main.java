@@ -1,5 +1,7 @@
 package droidagent.device;
 
+import droidagent.device.files.FileAgent;
+import droidagent.device.jdk.JdkAgent;
 import droidagent.device.net.Traffic;
 import droidagent.device.process.AppCode;
 import droidagent.device.process.AppProcess;
@@ -7,6 +9,7 @@ import droidagent.device.system.SystemServer;
 import droidagent.helper.Server;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -18,6 +21,12 @@ public final class Main {
   private static final long READ_DEX_SECONDS = 120;
 
   private Main() {}
+
+  /** The device's jar is also a Java agent, which patches the JDK before anything else runs. */
+  public static void premain(String options, Instrumentation instrumentation) throws Exception {
+    JdkAgent.premain(options, instrumentation);
+    FileAgent.install(instrumentation);
+  }
 
   public static void main(String[] args) {
     InputStream requests = System.in;

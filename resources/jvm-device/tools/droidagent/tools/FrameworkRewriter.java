@@ -10,6 +10,7 @@ import static org.objectweb.asm.Opcodes.POP;
 import droidagent.device.dex.CallRewriter;
 import droidagent.tools.PatchIndex.Patch;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodVisitor;
@@ -21,7 +22,7 @@ final class FrameworkRewriter extends ClassVisitor {
   private static final String ROBOLECTRIC_LINKS = "org/robolectric/internal/bytecode/InvokeDynamicSupport";
   private static final String OUR_LINKS = "droidagent/device/ShadowLinks";
   /** Robolectric has left these classes as they were, with no call sites to bind. */
-  private static final String NOT_INSTRUMENTED = "com/android/i18n/";
+  private static final List<String> NOT_INSTRUMENTED = List.of("com/android/i18n/", "org/robolectric/");
 
   private static final String STATIC_INITIALIZER = "__staticInitializer__";
 
@@ -44,7 +45,8 @@ final class FrameworkRewriter extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
     MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
-    return owner.startsWith(NOT_INSTRUMENTED) && replaceBody(method, access, name, descriptor) ? null : new CallSites(method);
+    boolean isInstrumented = NOT_INSTRUMENTED.stream().noneMatch(owner::startsWith);
+    return !isInstrumented && replaceBody(method, access, name, descriptor) ? null : new CallSites(method);
   }
 
   /** Returns whether a patch has taken the method's place. */

@@ -18,11 +18,7 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Reading and writing archives of classes. */
 final class Jars {
-  
-
   private Jars() {}
-
-
 
   static byte[] read(ZipFile archive, ZipEntry entry) {
     try (InputStream input = archive.getInputStream(entry)) {

@@ -1,6 +1,7 @@
 package droidagent.tools;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ public final class LinkFramework {
   private static final List<String> PACKAGES =
       List.of("android/", "com/android/internal/", "com/android/i18n/", "dalvik/", "libcore/", "org/");
 
+  /** The one class of Robolectric's own that has patches. It is read from the class path. */
+  private static final String NATIVE_LOADER = "org/robolectric/nativeruntime/DefaultNativeRuntimeLoader.class";
+
   private LinkFramework() {}
 
   public static void main(String[] args) throws IOException {
@@ -33,6 +37,9 @@ public final class LinkFramework {
           .toList()
           .parallelStream()
           .forEach(entry -> linked.put(entry.getName(), link(Jars.read(framework, entry), shadows, patches)));
+    }
+    try (InputStream loader = ClassLoader.getSystemResourceAsStream(NATIVE_LOADER)) {
+      linked.put(NATIVE_LOADER, link(loader.readAllBytes(), shadows, patches));
     }
     if (!patches.unused().isEmpty()) {
       throw new IllegalStateException("these patches fit no framework method: " + patches.unused());

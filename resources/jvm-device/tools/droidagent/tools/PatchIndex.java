@@ -1,5 +1,6 @@
 package droidagent.tools;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import org.objectweb.asm.tree.MethodNode;
 /** The device's own changes to the framework, read from the annotations in its patches package. */
 final class PatchIndex {
   private static final String PACKAGE = "droidagent/device/patches/";
+  private static final String WINDOWS_ONLY = PACKAGE + "WindowsPatches";
+  private static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
   /** A static method of the device. */
   record Patch(String owner, String name, String descriptor) {}
@@ -29,7 +32,7 @@ final class PatchIndex {
     Jars.forEachOutline(
         deviceJar,
         type -> {
-          if (type.name.startsWith(PACKAGE)) {
+          if (type.name.startsWith(PACKAGE) && (IS_WINDOWS || !type.name.equals(WINDOWS_ONLY))) {
             add(type);
           }
         });

@@ -1,7 +1,11 @@
 package droidagent.device.patches;
 
+import android.database.sqlite.SQLiteDatabase;
+import android.database.sqlite.SQLiteDatabaseConfiguration;
 import android.os.Environment;
+import droidagent.device.Reflect;
 import droidagent.device.Storage;
+import droidagent.device.files.PhonePaths;
 import java.io.File;
 
 /** Storage is always unlocked, with one shared volume that is always mounted. */
@@ -9,6 +13,13 @@ public final class StoragePatches {
   private static final String ENVIRONMENT = "android.os.Environment";
 
   private StoragePatches() {}
+
+  /** SQLite opens its files in native code, without the JDK's classes. */
+  @Precedes(methods = "android.database.sqlite.SQLiteDatabase#open")
+  public static void resolveDatabasePath(SQLiteDatabase database) {
+    SQLiteDatabaseConfiguration configuration = Reflect.get(database, "mConfigurationLocked");
+    Reflect.set(configuration, "path", PhonePaths.resolve(configuration.path));
+  }
 
   @Replaces(in = "android.os.UserManager")
   public static boolean isUserUnlockingOrUnlocked(Object manager, int user) {

@@ -62,6 +62,7 @@ public final class Platform extends Page {
     check("Web", this::useWebClasses);
     check("Parcel", Platform::parcelOwnClass);
     check("Cache", () -> getExternalCacheDir().getParent().equals(getExternalFilesDir(null).getParent()));
+    check("Paths", () -> FullPaths.use(this));
     check("Fetch", this::fetch);
     check("Park", Platform::parkForTwoSeconds);
     button("Blur", this::blur);

@@ -1,0 +1,159 @@
+//! The `Device` trait for the JVM device: each call becomes a request of the helper's protocol.
+
+use serde_json::json;
+
+use super::{JvmDevice, coverage};
+use crate::action::KeyCode;
+use crate::apk::Intent;
+use crate::configuration::{Configuration, NetworkFault};
+use crate::crash::GapKind;
+use crate::device::helper::Link;
+use crate::device::{Capabilities, Device, DeviceError, DeviceInfo, DeviceKind, Gesture};
+use crate::screen::Tree;
+
+impl Device for JvmDevice {
+    fn info(&self) -> DeviceInfo {
+        DeviceInfo { kind: DeviceKind::Jvm, api: self.api }
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            is_simulated: true,
+            has_virtual_clock: true,
+            has_network: self.has_network,
+            may_clear_data: true,
+            has_checkpoints: true,
+            draws_toasts: false,
+            app_can_outlive_crash: false,
+        }
+    }
+
+    fn launch(&mut self) -> Result<(), DeviceError> {
+        self.open(&Intent { activity: self.launcher.clone(), action: None, uri: None })
+    }
+
+    fn open(&mut self, intent: &Intent) -> Result<(), DeviceError> {
+        // An app that is only coming back from the background must not lose its process.
+        let is_returning = std::mem::take(&mut self.is_in_background);
+        let jvm = self.jvm()?;
+        if !is_returning && jvm.needs_replacing() {
+            let megabytes = jvm.process.resident_megabytes();
+            tracing::debug!(jvm.launches, megabytes, jvm.is_low_on_memory, "replacing the JVM to free its memory");
+            self.stop()?;
+            self.shut_down();
+        }
+        self.jvm()?.launches += u32::from(!is_returning);
+        let mut request = json!(intent);
+        request["op"] = "launch".into();
+        self.call(|link| link.command(request))
+    }
+
+    fn stop(&mut self) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "stop"})))
+    }
+
+    fn kill(&mut self) -> Result<(), DeviceError> {
+        self.jvm()?.launches += 1;
+        self.call(|link| link.command(json!({"op": "kill"})))
+    }
+
+    fn destroy_activities(&mut self) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "destroy_activities"})))
+    }
+
+    fn save_checkpoint(&mut self, number: u32) -> Result<(), DeviceError> {
+        self.call(|link| link.command(json!({"op": "save_checkpoint", "number": number, "settle": false})))
+    }
+
+    fn restore_checkpoint(&mut self, number: u32) -> Result<(), DeviceError> {
+        self.close_files();
+        self.call(|link| link.command(json!({"op": "restore_checkpoint", "number": number})))
+    }
+
+    fn configure(&mut self, configuration: &Configuration) -> Result<(), DeviceError> {
+        if *configuration == self.configuration {
+            return Ok(());
+        }
+        if configuration.network.is_some_and(|fault| fault != NetworkFault::Offline || self.has_network)
+            && !self.toolbox.intercepts_network
+        {
+            return Err(DeviceError::Declined(
+                "a network fault needs --mock-network, or --app-network with --network-faults".into(),
+            ));
+        }
+        self.configuration = configuration.clone();
+        let request = self.configure_request();
+        self.call(|link| link.command(request))
+    }
+
+    fn change_gap(&mut self, kind: Option<GapKind>) -> Result<(), DeviceError> {
+        self.changed_gap = kind;
+        let request = self.configure_request();
+        self.call(|link| link.command(request))
+    }
+
+    fn clear_data(&mut self) -> Result<(), DeviceError> {
+        self.clear_data_quickly()?;
+        // Settings, accounts and the like live in the JVM's memory.
+        tracing::debug!("replacing the JVM to clear the app's data");
+        self.shut_down();
+        Ok(())
+    }
+
+    fn clear_data_quickly(&mut self) -> Result<(), DeviceError> {
+        self.close_files();
+        self.call(|link| link.command(json!({"op": "clear_data"})))
+    }
+
+    fn snapshot(&mut self) -> Result<Tree, DeviceError> {
+        self.call(Link::snapshot)
+    }
+
+    fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
+        self.is_in_background = *gesture == Gesture::Key(KeyCode::HOME);
+        if !matches!(gesture, Gesture::CancelledTap { .. }) {
+            return self.call(|link| link.perform(gesture));
+        }
+        let cancel = |cancel: bool| json!({"op": "cancel_pickers", "cancel": cancel, "settle": false});
+        self.call(|link| {
+            link.command(cancel(true))?;
+            let result = link.perform(gesture);
+            link.command(cancel(false)).and(result)
+        })
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, DeviceError> {
+        self.call(Link::screenshot)
+    }
+
+    fn drain_log(&mut self) -> Vec<String> {
+        if let Some(jvm) = &mut self.jvm {
+            self.log.extend(jvm.drain_log());
+        }
+        self.record_exchanges();
+        self.hits.extend(coverage::take_hits(&mut self.log));
+        let methods = coverage::take_methods(&mut self.log).into_iter();
+        self.new_methods.extend(methods.filter(|method| self.methods_run.insert(method.clone())));
+        std::mem::take(&mut self.log)
+    }
+
+    fn drain_hits(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.hits)
+    }
+
+    fn drain_new_methods(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.new_methods)
+    }
+
+    fn drain_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    fn began_fresh(&self) -> bool {
+        self.began_fresh
+    }
+
+    fn stop_keeping_data(&mut self) {
+        self.folder.stop_keeping();
+    }
+}
