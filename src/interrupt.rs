@@ -45,6 +45,11 @@ impl Interrupt {
         Self { expiry: deadline.map(|time| *PROCESS_START + time - TIME_FOR_REPORTS.min(time / 5)), ..self }
     }
 
+    /// Sets itself after this long from now, unless it expires sooner already.
+    pub fn expiring_after(self, time: Duration) -> Self {
+        Self { expiry: Some(Instant::now() + time.min(self.time_left())), ..self }
+    }
+
     /// As a signal would.
     pub fn set(&self) {
         self.signalled.store(true, Ordering::Relaxed);

@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Failure, bad_input, duration, variable};
 use crate::cli::config::serde_as;
-use crate::model::{Embeddings, ModelOptions, Prompts, Role, Server, Source};
+use crate::model::{Embeddings, Fallback, ModelOptions, Prompts, Role, Server, Source};
 
-const DEFAULT_MODEL: &str = "gpt-5-mini";
+const DEFAULT_MODEL: &str = "gpt-6.1-terra";
 const DEFAULT_BASE_URL: &str = "https://api.openai.com/v1";
 const NO_EMBEDDINGS: &str = "none";
 
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct ModelArgs {
-    /// The model's name; its key is read from OPENAI_API_KEY [default: gpt-5-mini]
+    /// The model's name; its key is read from OPENAI_API_KEY [default: gpt-6.1-terra]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
     /// Another model for the Planner
@@ -34,7 +34,7 @@ pub struct ModelArgs {
     /// From 0 to 2 [default: the server's]
     #[arg(long, value_name = "T", value_parser = temperature)]
     temperature: Option<f64>,
-    /// How long a reasoning model thinks, such as minimal, low or high [default: the server's]
+    /// How long a reasoning model thinks, such as low, medium or high [default: the server's]
     #[arg(long, value_name = "LEVEL")]
     reasoning_effort: Option<String>,
     /// The most tokens that one prompt may take
@@ -65,9 +65,13 @@ pub struct ServerArgs {
 }
 
 impl ModelArgs {
-    pub fn is_configured(&self, server: &ServerArgs) -> bool {
+    pub fn is_named(&self) -> bool {
         let names = [&self.model, &self.planner_model, &self.observer_model, &self.actor_model, &self.reflector_model];
-        names.iter().any(|name| name.is_some()) || server.base_url.is_some() || variable("OPENAI_API_KEY").is_some()
+        names.iter().any(|name| name.is_some())
+    }
+
+    pub fn is_configured(&self, server: &ServerArgs) -> bool {
+        self.is_named() || server.base_url.is_some() || variable("OPENAI_API_KEY").is_some()
     }
 
     pub fn options(&self, source: Source, max_tokens: u64) -> Result<ModelOptions, Failure> {
@@ -87,6 +91,8 @@ impl ModelArgs {
             reasoning_effort: self.reasoning_effort.clone(),
             max_tokens,
             context_tokens: self.context_tokens,
+            fallback: Fallback::Never,
+            probe: None,
         })
     }
 }

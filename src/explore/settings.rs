@@ -68,6 +68,15 @@ pub struct Limits {
 }
 
 impl Settings {
+    /// Switches to rules if the model is one that the user did not name and that cannot be used. Returns the notice.
+    pub fn fall_back_to_rules(&mut self, interrupt: &Interrupt) -> Option<String> {
+        let why = self.model.as_mut()?.reason_to_fall_back(interrupt)?;
+        self.strategy = Strategy::Rules;
+        self.model = None;
+        self.embeddings = None;
+        Some(format!("The run uses rules alone, because {why}"))
+    }
+
     pub(super) fn session_config(&self) -> SessionConfig<'_> {
         SessionConfig {
             package: &self.app.package,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use regex::Regex;
 use serde_json::Value;
 
+use super::error::Cause;
 use crate::text::one_line;
 
 const FILTERED: &[&str] = &["content_filter", "content management policy", "responsibleaipolicy", "invalid_prompt"];
@@ -14,6 +15,9 @@ const TOO_LONG: &[&str] =
 const QUOTA_EXHAUSTED: &[&str] = &["insufficient_quota", "perday", "per day", "per-day", "daily"];
 /// Gemini uses these words for a per-minute limit too, but then it also mentions how long to wait.
 const BILLING: &[&str] = &["billing", "credit"];
+/// For servers that answer an unknown model with another status than 404.
+const MISSING_MODEL: &[&str] =
+    &["model_not_found", "model not found", "unknown model", "invalid model", "valid model id", "decommissioned"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ApiErrorKind {
@@ -29,6 +33,7 @@ pub enum ApiErrorKind {
 #[derive(Debug)]
 pub struct ApiError {
     pub kind: ApiErrorKind,
+    pub cause: Cause,
     pub why: String,
 }
 
@@ -42,8 +47,17 @@ impl ApiError {
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
         let wait = retry_after.or_else(|| stated_wait(&lower));
         let effective_status = if status == 200 { inner_status(error) } else { status };
+        let cause = match effective_status {
+            200 | 429 if mentions(QUOTA_EXHAUSTED) || (mentions(BILLING) && wait.is_none()) => Cause::SpentQuota,
+            402 => Cause::SpentQuota,
+            401 => Cause::RefusedKey,
+            _ if mentions(MISSING_MODEL) => Cause::MissingModel,
+            404 | 410 if mentions(&["model", "deployment"]) => Cause::MissingModel,
+            404 => Cause::WrongPath,
+            _ => Cause::Unknown,
+        };
         let kind = match effective_status {
-            200 | 429 if mentions(QUOTA_EXHAUSTED) || (mentions(BILLING) && wait.is_none()) => ApiErrorKind::Permanent,
+            _ if cause != Cause::Unknown => ApiErrorKind::Permanent,
             200 | 400 | 403 if mentions(FILTERED) => ApiErrorKind::Filtered,
             200 | 400 | 422 | 500 if mentions(TOO_LONG) => ApiErrorKind::TooLong,
             413 => ApiErrorKind::TooLong,
@@ -51,8 +65,7 @@ impl ApiError {
             200 | 408 | 409 | 429 | 500.. => ApiErrorKind::Transient(wait),
             _ => ApiErrorKind::Permanent,
         };
-        let hint = if status == 404 { ", and a base URL usually ends in /v1" } else { "" };
-        Self { kind, why: format!("it answered {status} ({}){hint}", one_line(message, 300)) }
+        Self { kind, cause, why: format!("it answered {status} ({})", one_line(message, 300)) }
     }
 }
 
@@ -99,6 +112,21 @@ mod tests {
         ];
         for (status, body, expected) in cases {
             assert_eq!(ApiError::read(status, None, body).kind, expected, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_missing_model_is_told_from_a_wrong_path_and_a_rejected_parameter() {
+        let cases = [
+            (404, r#"{"error": {"message": "model 'x' not found, try pulling it first"}}"#, Cause::MissingModel),
+            (404, r#"{"error": {"code": "DeploymentNotFound"}}"#, Cause::MissingModel),
+            (403, r#"{"error": {"message": "no access", "code": "model_not_found"}}"#, Cause::MissingModel),
+            (400, r#"{"error": {"message": "x is not a valid model ID"}}"#, Cause::MissingModel),
+            (404, "404 page not found", Cause::WrongPath),
+            (400, r#"{"error": {"message": "this model does not support 'minimal'"}}"#, Cause::Unknown),
+        ];
+        for (status, body, expected) in cases {
+            assert_eq!(ApiError::read(status, None, body).cause, expected, "{body}");
         }
     }
 

@@ -13,6 +13,7 @@ use super::{ModelError, Role};
 /// The keywords of a schema that Azure and Anthropic reject.
 const LIMITS: [&str; 5] = ["minLength", "maxLength", "minimum", "maximum", "maxItems"];
 
+#[derive(Clone)]
 pub struct Chat {
     pub transport: Transport,
     temperature: Option<f64>,
@@ -59,6 +60,7 @@ struct Dialect {
     format: ReplyFormat,
     uses_max_completion_tokens: bool,
     refuses_temperature: bool,
+    refuses_reasoning_effort: bool,
     refuses_limits_in_schema: bool,
     ignores_schema: bool,
 }
@@ -100,7 +102,7 @@ impl Chat {
                 ApiErrorKind::Filtered => FinishReason::Filtered,
                 _ => {
                     let simpler = dialect.without(&error.why.to_lowercase(), &body);
-                    dialect = simpler.ok_or_else(|| self.transport.server.failure(request.model, &error.why))?;
+                    dialect = simpler.ok_or_else(|| self.transport.server.failure(request.model, &error))?;
                     tracing::debug!(
                         model = request.model,
                         ?dialect,
@@ -120,7 +122,7 @@ impl Chat {
         if let Some(temperature) = self.temperature.filter(|_| !dialect.refuses_temperature) {
             body["temperature"] = temperature.into();
         }
-        if let Some(effort) = &self.reasoning_effort {
+        if let Some(effort) = self.reasoning_effort.as_ref().filter(|_| !dialect.refuses_reasoning_effort) {
             body["reasoning_effort"] = effort.as_str().into();
         }
         let Some((role, schema)) = request.schema else { return body };
@@ -149,6 +151,10 @@ impl Chat {
         if dialect.refuses_temperature && !known.refuses_temperature {
             self.notices.push(format!("The server refuses --temperature for {model}, so its own default is used."));
         }
+        if dialect.refuses_reasoning_effort && !known.refuses_reasoning_effort {
+            self.notices
+                .push(format!("The server refuses --reasoning-effort for {model}, so its own default is used."));
+        }
         if dialect.format != known.format {
             self.notices.push(format!("The server refuses a JSON schema for {model}, so the prompt carries it."));
         }
@@ -157,7 +163,7 @@ impl Chat {
 }
 
 impl Dialect {
-    /// Drops the parameter that the error message is about. None if there is nothing left to drop.
+    /// Drops the parameter that the error message names, or else the next optional one. None if there is nothing left to drop.
     fn without(self, message: &str, body: &Value) -> Option<Self> {
         let sent = |field: &str| !body[field].is_null();
         Some(match self.format {
@@ -165,6 +171,10 @@ impl Dialect {
                 Self { uses_max_completion_tokens: true, ..self }
             }
             _ if sent("temperature") && message.contains("temperature") => Self { refuses_temperature: true, ..self },
+            _ if sent("reasoning_effort") && (message.contains("reasoning") || !sent("response_format")) => {
+                Self { refuses_reasoning_effort: true, ..self }
+            }
+            _ if sent("temperature") && !sent("response_format") => Self { refuses_temperature: true, ..self },
             _ if !sent("response_format") => return None,
             ReplyFormat::Schema
                 if !self.refuses_limits_in_schema

@@ -1,22 +1,22 @@
 //! Asks a role a question, and keeps asking until the answer passes its check.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::chat::{Chat, FinishReason, Reply, Request, text_of};
+use super::probe::Probe;
 use super::question::{
     BYTES_PER_TOKEN, LEAST_TOKENS_PER_PICTURE, Question, data_url, estimate, file_name, shorten_longest_list,
     text_bytes, user_message,
 };
-use super::server::Transport;
-use super::{ModelError, Prompts, Role, SavedReplies, Server, Template, reply};
+use super::{ModelError, ModelOptions, Role, SavedReplies, Source, Template, reply};
 use crate::interrupt::Interrupt;
 use crate::text::{one_line, stable_hash};
 
 const TRIES: usize = 3;
-const REPLY_TOKENS: u64 = 2048;
+pub(super) const REPLY_TOKENS: u64 = 2048;
 /// For a model whose reasoning used up the first allowance.
 const LARGE_REPLY_TOKENS: u64 = 8192;
 /// No tokenizer packs this much of a prompt into a token, so a count this low means that some was dropped.
@@ -27,26 +27,6 @@ const CONTEXT_MARGIN: u64 = 4;
 const USUAL_BYTES_PER_TOKEN: u64 = 3;
 /// The least that a "prompt too long" error can shrink later prompts to, in case that error was wrong.
 const MIN_CONTEXT_TOKENS: u64 = 1500;
-
-#[derive(Clone)]
-pub struct ModelOptions {
-    pub model: String,
-    /// The roles that have a model of their own.
-    pub role_models: BTreeMap<Role, String>,
-    pub source: Source,
-    pub prompts: Prompts,
-    pub temperature: Option<f64>,
-    pub reasoning_effort: Option<String>,
-    pub max_tokens: u64,
-    /// The most that a prompt may take.
-    pub context_tokens: u64,
-}
-
-#[derive(Clone)]
-pub enum Source {
-    Server(Server),
-    Saved(SavedReplies),
-}
 
 /// One request and its reply.
 #[derive(Debug)]
@@ -91,41 +71,16 @@ pub struct Client {
     events: Vec<ClientEvent>,
 }
 
-impl ModelOptions {
-    fn model_for(&self, role: Role) -> &str {
-        self.role_models.get(&role).unwrap_or(&self.model)
-    }
-
-    /// Every model that some role uses.
-    pub fn models(&self) -> BTreeSet<&str> {
-        Role::ALL.into_iter().map(|role| self.model_for(role)).collect()
-    }
-}
-
 impl Client {
-    /// Sends each model one small request, so that a wrong URL, key or name shows before any device is touched.
-    /// The models that will be sent screenshots get `picture` with theirs.
+    /// Probes the server, unless the options hold the result of that. `picture` is as for `Probe::send`.
     pub fn connect(options: ModelOptions, picture: Option<Vec<u8>>, interrupt: Interrupt) -> Result<Self, ModelError> {
-        let mut probe_tokens = None;
-        let mut picture_tokens = LEAST_TOKENS_PER_PICTURE;
-        let backend = match &options.source {
-            Source::Saved(replies) => Backend::Saved(replies.clone()),
+        let (backend, probe_tokens, picture_tokens) = match &options.source {
+            Source::Saved(replies) => (Backend::Saved(replies.clone()), None, LEAST_TOKENS_PER_PICTURE),
             Source::Server(server) => {
-                let mut chat = Chat::new(
-                    Transport::new(server.clone(), interrupt)?,
-                    options.temperature,
-                    options.reasoning_effort.clone(),
-                );
-                for model in options.models() {
-                    let needs_vision = |role: &Role| role.sees_pictures() && options.model_for(*role) == model;
-                    let pictures =
-                        picture.iter().filter(|_| Role::ALL.iter().any(needs_vision)).map(|jpeg| data_url(jpeg));
-                    let messages = [user_message("Say OK.", pictures.collect())];
-                    let request = Request { model, messages: &messages, schema: None, reply_tokens: REPLY_TOKENS };
-                    probe_tokens = chat.complete(&request)?.prompt_tokens;
-                    picture_tokens = picture_tokens.max(probe_tokens.filter(|_| picture.is_some()).unwrap_or(0));
-                }
-                Backend::Server(chat)
+                let send = || Probe::send(server, &options, picture.as_deref(), interrupt.clone());
+                let Probe { mut chat, prompt_tokens, picture_tokens } = options.probe.clone().unwrap_or_else(send)?;
+                chat.transport.interrupt = interrupt;
+                (Backend::Server(chat), prompt_tokens, picture_tokens)
             }
         };
         Ok(Self {

@@ -89,7 +89,7 @@ impl Engine {
         };
         let body = transport.post("embeddings", &json!({"model": model, "input": texts}), "data");
         let body = body.map_err(|failure| match failure {
-            RequestError::Rejected(error) => describe(transport.server.failure(model, &error.why)),
+            RequestError::Rejected(error) => describe(transport.server.failure(model, &error)),
             RequestError::Fatal(error) => describe(error),
         })?;
         let mut results: Vec<_> = body["data"].as_array().into_iter().flatten().collect();
@@ -101,7 +101,7 @@ impl Engine {
 
 fn describe(error: ModelError) -> String {
     match error {
-        ModelError::Server { url, why } => format!("the server at {url} gave no embedding: {why}"),
+        ModelError::Server { url, why, .. } => format!("the server at {url} gave no embedding: {why}"),
         other => other.to_string(),
     }
 }

@@ -1,9 +1,9 @@
 //! Why the model could not be used.
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub enum ModelError {
-    #[error("the model server at {url} could not be used: {why}; check --base-url, --model and OPENAI_API_KEY")]
-    Server { url: String, why: String },
+    #[error("the model server at {url} could not be used: {why}; {}", cause.advice())]
+    Server { url: String, why: String, cause: Cause },
     #[error("the model gave no usable reply in several tries; choose a more capable one with --model")]
     NoUsableReply,
     #[error("the token limit was reached")]
@@ -21,4 +21,29 @@ pub enum ModelError {
     Diverged(String),
     #[error("interrupted")]
     Interrupted,
+}
+
+/// What the user has to put right before a server can be used.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    MissingModel,
+    /// A 404 that does not mention the model.
+    WrongPath,
+    RefusedKey,
+    SpentQuota,
+    Unreachable,
+    Unknown,
+}
+
+impl Cause {
+    fn advice(self) -> &'static str {
+        match self {
+            Self::MissingModel => "name a model that it has with --model",
+            Self::WrongPath => "check the base URL, which usually ends in /v1",
+            Self::RefusedKey => "set OPENAI_API_KEY to a key that it accepts",
+            Self::SpentQuota => "check the plan and the billing of the key's account",
+            Self::Unreachable => "check the network and the base URL",
+            Self::Unknown => "check --base-url, --model and OPENAI_API_KEY",
+        }
+    }
 }

@@ -12,15 +12,18 @@ mod minilm;
 #[cfg(not(feature = "local-embeddings"))]
 #[path = "no_minilm.rs"]
 mod minilm;
+mod options;
+mod probe;
 mod prompt;
 mod question;
 mod reply;
 mod saved;
 mod server;
 
-pub use client::{Client, ClientEvent, Exchange, ModelOptions, Source};
+pub use client::{Client, ClientEvent, Exchange};
 pub use embedding::{Embedder, Embeddings};
 pub use error::ModelError;
+pub use options::{Fallback, ModelOptions, Source};
 pub use prompt::{Prompts, Role, Template};
 pub use question::Question;
 pub use saved::SavedReplies;

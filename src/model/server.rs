@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use reqwest::blocking::Client as Http;
 use serde_json::Value;
 
-use super::ModelError;
 use super::api_error::{ApiError, ApiErrorKind};
+use super::error::{Cause, ModelError};
 use crate::interrupt::{Interrupt, WaitError};
 use crate::text::without_password;
 
@@ -25,10 +25,11 @@ pub struct Server {
     pub timeout: Duration,
 }
 
+#[derive(Clone)]
 pub(super) struct Transport {
     http: Http,
     pub server: Server,
-    interrupt: Interrupt,
+    pub interrupt: Interrupt,
     /// The run's deadline. There is none while the server is being probed.
     pub deadline: Option<Instant>,
 }
@@ -55,22 +56,32 @@ impl Server {
         self.api_key.iter().filter(|key| key.len() > 4).fold(text.to_owned(), |text, key| text.replace(key, "…"))
     }
 
-    pub(super) fn failure(&self, model: &str, why: &str) -> ModelError {
-        ModelError::Server { url: format!("{} (model {model})", self.shown_url()), why: why.to_owned() }
+    pub(super) fn failure(&self, model: &str, error: &ApiError) -> ModelError {
+        let cause = match error.cause {
+            Cause::WrongPath if self.base_url.trim_end_matches('/').ends_with("/v1") => Cause::MissingModel,
+            Cause::WrongPath if self.base_url.contains("/v1") => Cause::Unknown,
+            cause => cause,
+        };
+        ModelError::Server { url: format!("{} (model {model})", self.shown_url()), why: error.why.clone(), cause }
     }
 }
 
 impl Transport {
     pub fn new(server: Server, interrupt: Interrupt) -> Result<Self, ModelError> {
         let http = Http::builder().timeout(server.timeout).connect_timeout(CONNECT_TIMEOUT).build();
-        let http = http.map_err(|error| ModelError::Server { url: server.shown_url(), why: describe(error) })?;
+        let http = http.map_err(|error| ModelError::Server {
+            url: server.shown_url(),
+            why: describe(error),
+            cause: Cause::Unknown,
+        })?;
         Ok(Self { http, server, interrupt, deadline: None })
     }
 
     /// Returns a body in which the array `field` holds at least one result.
     pub fn post(&self, path: &str, request: &Value, field: &str) -> Result<Value, RequestError> {
-        let fatal =
-            |why: &str| RequestError::Fatal(self.server.failure(request["model"].as_str().unwrap_or_default(), why));
+        let fatal = |error: &ApiError| {
+            RequestError::Fatal(self.server.failure(request["model"].as_str().unwrap_or_default(), error))
+        };
         let mut backoff = BACKOFF_SECONDS.into_iter();
         let url = format!("{}/{path}", self.server.shown_url().trim_end_matches('/'));
         let model = request["model"].as_str();
@@ -95,13 +106,13 @@ impl Transport {
             };
             let stated = match error.kind {
                 ApiErrorKind::Transient(stated) if stated.is_none_or(|wait| wait <= MAX_STATED_WAIT) => stated,
-                ApiErrorKind::Transient(_) | ApiErrorKind::Permanent => return Err(fatal(&error.why)),
+                ApiErrorKind::Transient(_) | ApiErrorKind::Permanent => return Err(fatal(&error)),
                 ApiErrorKind::Rejected | ApiErrorKind::TooLong | ApiErrorKind::Filtered => {
                     return Err(RequestError::Rejected(error));
                 }
             };
             // The jitter keeps runs that share a key from coming back together.
-            let seconds = backoff.next().ok_or_else(|| fatal(&error.why))? * (0.75 + fastrand::f64() / 2.0);
+            let seconds = backoff.next().ok_or_else(|| fatal(&error))? * (0.75 + fastrand::f64() / 2.0);
             let wait = stated.unwrap_or(Duration::from_secs_f64(seconds)).min(self.time_left());
             tracing::debug!(
                 url,
@@ -127,14 +138,13 @@ impl Transport {
         std::thread::spawn(move || sender.send(post.send().map_err(describe).and_then(read)));
         match self.interrupt.receive(&receiver, deadline) {
             Ok(Ok(response)) if response.body.len() as u64 > MAX_REPLY_BYTES => {
-                let why = format!(
-                    "its reply is over {} MiB; check that --base-url names a model server",
-                    MAX_REPLY_BYTES >> 20
-                );
-                Ok(Err(ApiError { kind: ApiErrorKind::Permanent, why }))
+                let why = format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20);
+                Ok(Err(ApiError { kind: ApiErrorKind::Permanent, cause: Cause::Unknown, why }))
             }
             Ok(Ok(response)) => Ok(Ok(response)),
-            Ok(Err(why)) if Instant::now() < deadline => Ok(Err(ApiError { kind: ApiErrorKind::Transient(None), why })),
+            Ok(Err(why)) if Instant::now() < deadline => {
+                Ok(Err(ApiError { kind: ApiErrorKind::Transient(None), cause: Cause::Unreachable, why }))
+            }
             Err(WaitError::Interrupted) => Err(ModelError::Interrupted),
             _ if self.time_left().is_zero() => Err(ModelError::OutOfTime),
             _ => Ok(Err(ApiError {
@@ -143,6 +153,7 @@ impl Transport {
                 } else {
                     ApiErrorKind::Permanent
                 },
+                cause: Cause::Unreachable,
                 why: format!(
                     "it gave no answer in {}, which --model-timeout can raise",
                     humantime::format_duration(self.server.timeout)

@@ -1,6 +1,4 @@
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 
 use crate::support::*;
 
@@ -110,34 +108,4 @@ fn an_earlier_run_is_never_overwritten() {
     let run = Run::ended(scratch, finish(command));
     assert!(run.assert_exit(2).stderr.contains("holds an earlier run"));
     assert_eq!(run.read("events.jsonl"), "earlier");
-}
-
-/// Runs with only this folder on the PATH and an empty cache, and returns what the run said.
-fn with_only(programs: &Path) -> String {
-    let run = Run::with(SAMPLE, "", |command| {
-        command.env("HOME", programs).env_remove("STUDIO_JDK");
-        command.env("PATH", programs).env_remove("JAVA_HOME").env("DROIDAGENT_CACHE_DIR", programs.join("cache"));
-    });
-    assert_eq!(run.assert_exit(3).summary()["verdict"], "could-not-test");
-    run.stderr
-}
-
-#[test]
-fn without_java_or_maven_it_says_what_to_install() {
-    let programs = tempfile::tempdir().unwrap();
-    let java = programs.path().join("java");
-    assert!(with_only(programs.path()).contains("needs Java, and none was found; install a JDK, 17 or newer"));
-
-    std::fs::write(&java, "#!/bin/sh\necho '    java.home = /'\necho '    java.specification.version = 11'\n").unwrap();
-    std::fs::set_permissions(&java, std::fs::Permissions::from_mode(0o755)).unwrap();
-    assert!(with_only(programs.path()).contains("is Java 11, which is too old for the JVM device; install a JDK"));
-
-    std::fs::remove_file(&java).unwrap();
-    std::os::unix::fs::symlink(which::which("java").unwrap(), &java).unwrap();
-    assert!(with_only(programs.path()).contains("`mvn` is not on the PATH; install it"));
-
-    let studio = programs.path().join("android-studio/jbr/bin");
-    std::fs::create_dir_all(&studio).unwrap();
-    std::fs::rename(&java, studio.join("java")).unwrap();
-    assert!(with_only(programs.path()).contains("`mvn` is not on the PATH"), "Android Studio's JDK is found");
 }

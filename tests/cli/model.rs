@@ -1,4 +1,4 @@
-//! What a model is shown of a real device's pictures.
+//! The default model, and what a model is shown of a real device's pictures.
 
 use base64::Engine;
 use serde_json::{Value, json};
@@ -64,4 +64,22 @@ fn a_secret_that_the_app_echoes_is_in_no_request_file_or_picture() {
         |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel.0.iter().all(|&part| part < 20)).count();
     let (blank, typed) = (pictures(&server.requests_to("planner")[0]), pictures(&server.requests_to("actor")[0]));
     assert!(black(&typed[1]) > black(&blank[0]) + 3000, "the field is not blacked out");
+}
+
+#[test]
+fn with_only_a_key_a_server_that_lacks_the_default_model_or_is_silent_leaves_a_rules_run() {
+    let lacking = Server::start(|_, _| (404, json!({"error": {"message": "No.", "code": "model_not_found"}})));
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let cases = [
+        (lacking.url.clone(), "", "(model gpt-6.1-terra)"),
+        (format!("http://{}/v1", silent.local_addr().unwrap()), "--model-timeout 1s", "gave no answer"),
+    ];
+    for (url, option, why) in cases {
+        let run = Run::with(SAMPLE, &format!("--persona jade --max-actions 2 {option}"), |command| {
+            command.env("OPENAI_API_KEY", "sk-12345").env("OPENAI_BASE_URL", url);
+        });
+        let summary = run.assert_exit(0).summary();
+        assert_eq!((&summary["strategy"], &summary["actions"]), (&json!("rules"), &json!(2)));
+        assert!(run.stdout.contains("rules alone") && run.stdout.contains(why), "{}", run.stdout);
+    }
 }

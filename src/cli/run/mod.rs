@@ -40,6 +40,7 @@ pub(super) fn run_with(
         Some(folder) => resume::open(folder, terminal.clone())?,
         None => folder::create(config.out.as_deref(), &settings.app.package, terminal.clone())?,
     };
+    let model_notice = settings.fall_back_to_rules(interrupt);
     let mut info = RunInfo { known_crashes, ..opening::run_info(config, &settings, recorder.folder()) };
     if let Some(folder) = &config.resume {
         resume::take_over(folder, &recorder.state(), &mut info, &mut settings)?;
@@ -52,8 +53,10 @@ pub(super) fn run_with(
     terminal.say(&opening::lines(config, &settings, &recorder.state()));
 
     let beginning = if config.resume.is_some() { Event::RunResumed } else { Event::RunStarted };
-    let logged =
-        recorder.emit(beginning(Box::new(info))).and_then(|()| explore::execute(&mut settings, &recorder, interrupt));
+    let logged = recorder
+        .emit(beginning(Box::new(info)))
+        .and_then(|()| model_notice.map_or(Ok(()), |text| recorder.notify(&text)))
+        .and_then(|()| explore::execute(&mut settings, &recorder, interrupt));
     terminal.finish();
     let state = recorder.state();
     let written = publish(&state, recorder.folder())?;

@@ -15,10 +15,11 @@ use crate::text::{count, simple_name};
 /// `earlier` is what the run has done, if it is being resumed.
 pub fn lines(config: &RunConfig, settings: &Settings, earlier: &RunState) -> String {
     let Settings { app, persona, launcher, seed, targets, shard, .. } = settings;
-    let (strategy, why) = config.chosen_strategy();
+    let (chosen, why) = config.chosen_strategy();
+    let why = if chosen == settings.strategy { why } else { "since the default model cannot be used" };
     let mut lines = vec![
         format!("Testing {} ({}) as {}, from {launcher}", app.label, app.package, persona.name),
-        format!("Strategy: {}, {why}. Seed: {seed}", wire_name(&strategy)),
+        format!("Strategy: {}, {why}. Seed: {seed}", wire_name(&settings.strategy)),
     ];
     if let Some(model) = &settings.model {
         lines.push(where_screens_go(model, settings.method.vision));

@@ -1,5 +1,6 @@
 //! Checks a `RunConfig`, loads its files and chooses its devices.
 
+use super::gates::FailOn;
 use super::method::method_of;
 use super::{DenyArgs, RunConfig};
 use crate::action::{DenyRules, Rule};
@@ -9,7 +10,7 @@ use crate::cli::{Failure, bad_input, memory};
 use crate::configuration::NetworkFault;
 use crate::explore::{Limits, Settings};
 use crate::memory::Location;
-use crate::model::Source;
+use crate::model::{Fallback, ModelOptions, Source};
 use crate::store::{self, earlier};
 
 impl RunConfig {
@@ -28,7 +29,7 @@ impl RunConfig {
         let mut method = method_of(self);
         check_method(&method, strategy)?;
         let model = strategy.needs_model().then(|| self.model.options(self.reply_source()?, self.budget.max_tokens));
-        let model = model.transpose()?;
+        let model = model.transpose()?.map(|model| ModelOptions { fallback: self.fallback(), ..model });
         let recalls = strategy.needs_model() && method.needs_embeddings() && self.replay_model.is_none();
         let embeddings = if recalls { self.server.embeddings(self.device.cache_dir.clone())? } else { None };
 
@@ -93,6 +94,20 @@ impl RunConfig {
         })
     }
 
+    fn fallback(&self) -> Fallback {
+        let needs_model = self.model.is_named()
+            || self.chosen_strategy().0 == Strategy::Model
+            || option_that_needs_model(&method_of(self)).is_some()
+            || self.gates.fail_on.contains(&FailOn::Functional);
+        if needs_model {
+            Fallback::Never
+        } else if self.strategy.is_some() || self.server.base_url.is_some() {
+            Fallback::IfModelIsMissing
+        } else {
+            Fallback::OnAnyFailure
+        }
+    }
+
     /// With no server and no HAR file there are no answers to spoil.
     fn network_faults(&self, has_network: bool) -> Vec<NetworkFault> {
         let has_answers = has_network || self.device.mock_network.is_some();
@@ -128,10 +143,14 @@ impl DenyArgs {
     }
 }
 
-fn check_method(method: &Method, strategy: Strategy) -> Result<(), Failure> {
+fn option_that_needs_model(method: &Method) -> Option<&'static str> {
     let asked =
         [(!method.goals.is_empty(), "--goal"), (method.vision, "--vision"), (method.is_ablated(), "an ablation")];
-    if let Some((_, what)) = asked.iter().find(|(is_asked, _)| *is_asked && !strategy.needs_model()) {
+    asked.into_iter().find_map(|(is_asked, what)| is_asked.then_some(what))
+}
+
+fn check_method(method: &Method, strategy: Strategy) -> Result<(), Failure> {
+    if let Some(what) = option_that_needs_model(method).filter(|_| !strategy.needs_model()) {
         return Err(bad_input(format!(
             "{what} needs a model; set OPENAI_API_KEY or --base-url, and use --strategy hybrid or model"
         )));

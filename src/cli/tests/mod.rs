@@ -2,6 +2,7 @@
 
 mod checks;
 mod configuration;
+mod default_model;
 mod deny;
 mod devices;
 mod gates;

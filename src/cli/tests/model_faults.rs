@@ -177,6 +177,26 @@ fn a_reasoning_model_passes_the_probe_gets_its_effort_and_is_cut_short_only_once
 }
 
 #[test]
+fn a_rejected_effort_or_temperature_is_dropped_whether_or_not_the_error_names_it() {
+    let cases = [
+        ("reasoning_effort", "'reasoning_effort' does not support 'minimal' with this model", "--reasoning-effort"),
+        ("reasoning_effort", "tiny does not support thinking", "--reasoning-effort"),
+        ("temperature", "Only the default (1) value is supported", "--temperature"),
+    ];
+    for (parameter, message, flag) in cases {
+        let server = Server::start(move |number, request| match request[parameter] {
+            Value::Null => obeys_schema(number, request),
+            _ => error(400, message, ""),
+        });
+        let summary = server.run(&format!("--strategy model --max-actions 2 {flag} 1")).assert_exit(0).summary();
+        assert_eq!(
+            summary["notices"],
+            json!([format!("The server refuses {flag} for tiny, so its own default is used.")])
+        );
+    }
+}
+
+#[test]
 fn a_server_that_ignores_the_schema_is_shown_it_in_the_prompt() {
     let server = Server::start(|number, request| {
         let is_shown = request["messages"].to_string().contains("JSON schema: ");
