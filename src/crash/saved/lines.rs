@@ -44,6 +44,10 @@ pub enum Parsed<'a> {
 pub struct LineParser {
     last: Option<LastEntry>,
     prefix: Prefix,
+    /// The columns of the last entry that may be part of a report, up to its level, if it is in Android Studio's layout.
+    columns: String,
+    /// The last line with a header was in an unknown format, so the indented lines after it are part of no report.
+    is_in_unknown_entry: bool,
 }
 
 /// The header that the lines without one belong to.
@@ -60,25 +64,34 @@ struct LastEntry {
 impl LineParser {
     pub fn parse<'a>(&'a mut self, text: &'a str) -> Parsed<'a> {
         if let Some((prefix, line)) = find_header(text) {
-            self.prefix.set(prefix);
+            self.set_prefix(prefix, text);
             self.remember(&line, line.message.is_empty() && text.ends_with(']'));
             let is_certain =
                 !line.pid.is_empty() || text[prefix.len()..].contains(&format!("{}/{}", line.level, line.tag));
             return if is_certain { Parsed::Entry(line) } else { Parsed::PossibleEntry(line) };
         }
-        let mut message = self.prefix.strip(text);
+        let mut message = self.strip_same_columns(text).or_else(|| self.prefix.strip(text));
+        let is_indented = message.is_some_and(|message| text[..text.len() - message.len()].trim().is_empty());
         if !self.is_within_message(message.unwrap_or(text))
             && let Some((start, tag)) = find_opening(text)
         {
-            // Indentation alone is part of the message.
+            let is_same_tag = self.last.as_ref().is_some_and(|last| last.tag == tag);
+            // Indentation alone is part of the message, unless it stands for the columns of the report's first line.
             let start = if text[..start].trim().is_empty() { 0 } else { start };
-            self.prefix.set(&text[..start]);
-            message = Some(&text[start..]);
-            if self.last.as_ref().is_none_or(|last| last.tag != tag) {
+            if start > 0 || !is_same_tag || !is_indented || self.is_in_unknown_entry {
+                self.set_prefix(&text[..start], text);
+                message = Some(&text[start..]);
+            }
+            if !is_same_tag {
                 self.remember(&Line { tag, ..Line::default() }, false);
             }
         }
         if (message.is_none() || self.last.is_none()) && level_in_unknown_format(text).is_some() {
+            self.is_in_unknown_entry = true;
+            return Parsed::UnknownFormat;
+        }
+        self.is_in_unknown_entry &= is_indented;
+        if self.is_in_unknown_entry && self.last.is_some() {
             return Parsed::UnknownFormat;
         }
         match &self.last {
@@ -87,6 +100,23 @@ impl LineParser {
             }
             None => Parsed::Text,
         }
+    }
+
+    /// For the line that begins an entry or a report.
+    fn set_prefix(&mut self, prefix: &str, line: &str) {
+        self.prefix.set(prefix);
+        split_after_level(line).map_or("", |(columns, _)| columns).clone_into(&mut self.columns);
+        self.is_in_unknown_entry = false;
+    }
+
+    /// The message of a later entry with the same tag and level. Android logs a long trace as several entries, and
+    /// Android Studio may leave a column blank where it would repeat.
+    fn strip_same_columns<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let last = self.last.as_ref().filter(|_| !self.columns.is_empty())?;
+        let (columns, message) = split_after_level(text)?;
+        let is_time = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':');
+        let is_same = |word| is_time(word) || word == last.tag || self.columns.split_whitespace().any(|own| own == word);
+        columns.split_whitespace().all(is_same).then_some(message)
     }
 
     /// Whether the line is part of a message of several lines, in which an app may quote a report.
@@ -131,14 +161,19 @@ fn find_opening(text: &str) -> Option<(usize, &'static str)> {
     (!is_quoted).then_some((prefix.len(), tag))
 }
 
+/// Android Studio's columns end with the level's letter, which has two spaces on each side. Also returns the message.
+fn split_after_level(text: &str) -> Option<(&str, &str)> {
+    static LEVEL_COLUMN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new("(?:^ ?|  )[VDIWEFA]  ").ok());
+    Some(text.split_at(LEVEL_COLUMN.as_ref()?.find(logcat::start_of(text))?.end()))
+}
+
 /// The level's letter, if the line starts with a time, a pid and a level, or has the level in a column of its own.
 fn level_in_unknown_format(text: &str) -> Option<char> {
     static TIME: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new("[0-9]:[0-9]{2}:[0-9]{2}").ok());
-    static COLUMN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new("(?:^ ?|  )([VDIWEFA])  ").ok());
-    let start = logcat::start_of(text);
-    if let Some(column) = COLUMN.as_ref()?.captures(start) {
-        return column[1].chars().next();
+    if let Some((columns, _)) = split_after_level(text) {
+        return columns.trim_end().chars().next_back();
     }
+    let start = logcat::start_of(text);
     let after_time = &start[TIME.as_ref()?.find(start)?.end()..];
     let words = after_time.split_whitespace().skip(1).take(HEADER_WORDS);
     let words: Vec<_> = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();

@@ -127,6 +127,44 @@ fn columns_that_are_blank_on_later_lines_and_lines_in_between_are_skipped() {
     ));
 }
 
+/// As Android Studio shows an entry: the columns on its first line, and as many spaces on the others.
+fn studio_entry(columns: &str, message: &str) -> String {
+    format!("{columns}{}\n", message.replace('\n', &format!("\n{}", " ".repeat(columns.len()))))
+}
+
+#[test]
+fn a_trace_that_is_split_into_entries_is_whole_with_any_of_android_studios_columns() {
+    // Each column as it is on the crash's entries, and on another's.
+    let all_columns = [
+        ["2026-12-25 10:00:00.000 "; 2],
+        ["   77-77    ", "   12-12    "],
+        ["AndroidRuntime   ", "Radio            "],
+        ["com.app          ", "com.phone        "],
+        [" E  ", " W  "],
+    ];
+    let report = report();
+    for shown in 0..1 << all_columns.len() {
+        let columns = |whose: usize| -> String {
+            all_columns.iter().zip(0..).filter(|(_, bit)| shown >> bit & 1 == 1).map(|(pair, _)| pair[whose]).collect()
+        };
+        let (own, has_level) = (columns(0), columns(0).contains(" E "));
+        let later = own.replace("00.000", "00.001");
+        let blank = |columns: &str| columns.replace("AndroidRuntime", &" ".repeat(14)).replace("com.app", "       ");
+        for split in ["\nCaused by", "\n\tat com.app.Pot"] {
+            let (first, rest) = report.split_at(report.find(split).unwrap());
+            let log = |before: &str, between: &str, after: &str| {
+                studio_entry(before, first) + between + &studio_entry(after, &rest[1..])
+            };
+            assert_is_the_crash(log(&own, "", &later));
+            if has_level {
+                let other = studio_entry(&columns(1), "java.io.IOException: no signal\n\tat com.phone.Radio.on(R.kt:1)");
+                assert_is_the_crash(log(&own, &other, &later));
+                assert_is_the_crash(log(&own, "", &blank(&later)));
+            }
+        }
+    }
+}
+
 #[test]
 fn lines_that_are_added_to_the_heading_or_cut_from_it_change_nothing() {
     let heading = "FATAL EXCEPTION: main\nProcess: com.app, PID: 77\nTheme: themes:{}\nBuild 1.2.3";
