@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM, SIGHUP and the command's deadline, as a flag that every wait looks at.
+//! Ctrl-C, SIGTERM, SIGHUP, a cancelled call and a deadline, as a flag that every wait looks at.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -17,6 +17,7 @@ pub static PROCESS_START: LazyLock<Instant> = LazyLock::new(Instant::now);
 pub struct Interrupt {
     signalled: Arc<AtomicBool>,
     expiry: Option<Instant>,
+    parent: Option<Arc<Interrupt>>,
 }
 
 /// Why a wait ended with nothing.
@@ -50,13 +51,20 @@ impl Interrupt {
         Self { expiry: Some(Instant::now() + time.min(self.time_left())), ..self }
     }
 
+    /// One that is set whenever this one is, and that can also be set by itself.
+    pub fn child(&self) -> Self {
+        Self { signalled: Arc::default(), expiry: self.expiry, parent: Some(Arc::new(self.clone())) }
+    }
+
     /// As a signal would.
     pub fn set(&self) {
         self.signalled.store(true, Ordering::Relaxed);
     }
 
     pub fn is_set(&self) -> bool {
-        self.signalled.load(Ordering::Relaxed) || self.has_expired()
+        self.signalled.load(Ordering::Relaxed)
+            || self.has_expired()
+            || self.parent.as_ref().is_some_and(|parent| parent.is_set())
     }
 
     pub fn has_expired(&self) -> bool {

@@ -22,6 +22,7 @@ mod oracle;
 mod persona;
 mod report;
 mod reproduce;
+mod run;
 mod screen;
 mod session;
 mod store;

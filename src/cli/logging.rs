@@ -81,6 +81,11 @@ pub fn write_to_folder(folder: &Path) {
     }
 }
 
+/// Closes any `debug.log` and drops what is buffered, for a process that makes several runs.
+pub fn reset() {
+    *lock(&DEBUG_LOG) = DebugLog::Buffered(Vec::new());
+}
+
 /// What has been logged so far, by a command that has no run's folder.
 pub fn buffered() -> String {
     match &*lock(&DEBUG_LOG) {

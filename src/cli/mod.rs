@@ -6,7 +6,6 @@ mod config;
 mod configuration;
 mod doctor;
 mod driver;
-mod folder;
 mod inspect;
 mod logging;
 mod mcp;
@@ -37,10 +36,9 @@ use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, S
 use self::config::Layers;
 use self::output::{print, print_error, warn};
 use self::run::RunConfig;
-use crate::device::DeviceError;
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
-use crate::session::SessionError;
+use crate::run::{Failure, bad_input};
 use crate::text::variable;
 
 const LONGEST_RUN: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -102,24 +100,6 @@ enum Command {
 const EXIT_CODES: &str =
     "Exit codes: 0 no new crash, 1 the app crashed, 2 bad usage or input, 3 could not test, 4 a gate failed";
 
-/// A command that could not do its work. The message names the next step.
-enum Failure {
-    BadInput(String),
-    CouldNotTest(String),
-}
-
-impl From<DeviceError> for Failure {
-    fn from(error: DeviceError) -> Self {
-        Self::CouldNotTest(error.to_string())
-    }
-}
-
-impl From<SessionError> for Failure {
-    fn from(error: SessionError) -> Self {
-        Self::CouldNotTest(error.to_string())
-    }
-}
-
 /// The whole program: parses the process's arguments and runs the command.
 pub fn main() -> ExitCode {
     std::sync::LazyLock::force(&crate::interrupt::PROCESS_START);
@@ -144,8 +124,8 @@ pub fn main() -> ExitCode {
             _ => print_error(&why),
         }
     }
-    if let Err(Failure::BadInput(message) | Failure::CouldNotTest(message)) = &result {
-        print_error(message);
+    if let Err(failure) = &result {
+        print_error(&failure.to_string());
     }
     ExitCode::from(exit_code(&result))
 }
@@ -204,10 +184,6 @@ fn file_options() -> Vec<Arg> {
 fn examples(lines: &[&str]) -> String {
     let lines: String = lines.iter().map(|line| format!("  droidagent {line}\n")).collect();
     format!("Examples:\n{lines}\n{EXIT_CODES}")
-}
-
-fn bad_input(error: impl std::fmt::Display) -> Failure {
-    Failure::BadInput(error.to_string())
 }
 
 fn interrupt() -> Result<Interrupt, Failure> {

@@ -1,6 +1,6 @@
-//! Writes a run's reports, prints its summary, and gives its verdict.
+//! What a run's reports need from its options, and how a run ends in the terminal.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use super::config::{self, DEFAULT_FILE};
@@ -10,37 +10,30 @@ use super::{Failure, print, print_error, variable, warn};
 use crate::events::{RunState, Verdict};
 use crate::report::{self, ReportContext};
 
-/// The terminal gets its summary even if no file can be written, which is the inner error.
-pub fn publish(state: &RunState, folder: &Path) -> Result<io::Result<()>, Failure> {
+pub fn report_context<'a>(state: &RunState, folder: &'a Path) -> Result<ReportContext<'a>, Failure> {
     let config: RunConfig = config::from_record(&state.info.settings)?;
-    let context = ReportContext {
+    Ok(ReportContext {
         folder,
         replay_flags: config::to_flags(&replay_config(&config, state)),
         secret_names: config.subject.secret.clone(),
         options: config::to_options(&config),
-    };
-    let written = report::write_files(state, &context);
-    print(&report::closing_summary(state, &context));
+    })
+}
+
+/// Prints the summary, adds it to the CI job's page, and gives the verdict.
+pub fn conclude(state: &RunState, summary: &str, saved: &Result<(), String>) -> Result<Verdict, Failure> {
+    print(summary);
     if let Some(path) = variable("GITHUB_STEP_SUMMARY") {
         let file = std::fs::OpenOptions::new().create(true).append(true).open(&path);
         if let Err(error) = file.and_then(|mut file| writeln!(file, "\n{}", report::markdown(state))) {
             warn(&format!("warning: GITHUB_STEP_SUMMARY names {path}, which cannot be written ({error})"));
         }
     }
-    Ok(written)
-}
-
-/// A crash decides the verdict even if the results could not be saved.
-pub fn verdict(state: &RunState, saved: Result<(), String>) -> Result<Verdict, Failure> {
-    match (state.verdict(), saved) {
-        (Verdict::Crashed, Err(why)) => {
-            print_error(&why);
-            Ok(Verdict::Crashed)
-        }
-        (_, Err(why)) => Err(Failure::CouldNotTest(why)),
-        (Verdict::CouldNotTest, Ok(())) => Err(Failure::CouldNotTest(state.stopped_because().to_owned())),
-        (verdict, Ok(())) => Ok(verdict),
+    let verdict = crate::run::verdict(state, saved)?;
+    if let Err(why) = saved {
+        print_error(why);
     }
+    Ok(verdict)
 }
 
 /// The options with which `replay` meets the app as the run did.

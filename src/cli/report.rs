@@ -6,10 +6,12 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::compare::runs_under;
-use super::publish::{publish, verdict};
+use super::publish::{conclude, report_context};
 use super::terminal::Terminal;
-use super::{Failure, bad_input, folder};
+use super::{Failure, bad_input};
 use crate::events::Verdict;
+use crate::report::{closing_summary, write_files};
+use crate::run::folder;
 use crate::store::merge::{self, Part};
 
 #[derive(Args)]
@@ -43,5 +45,7 @@ pub fn report(arguments: &ReportArgs) -> Result<Verdict, Failure> {
             (merged, folder)
         }
     };
-    verdict(&state, publish(&state, &folder)?.map_err(unwritable))
+    let context = report_context(&state, &folder)?;
+    let saved = write_files(&state, &context).map_err(unwritable);
+    conclude(&state, &closing_summary(&state, &context), &saved)
 }

@@ -109,7 +109,7 @@ impl Progress for Terminal {
     }
 }
 
-fn counts(state: &RunState) -> String {
+pub fn counts(state: &RunState) -> String {
     let mut counts = [
         format!("{}/{} activities", state.reached.len(), state.info.counted.len()),
         count(state.screens.len(), "screen", "screens"),

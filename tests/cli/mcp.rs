@@ -11,7 +11,7 @@ use crate::processes::{descendants, eventually, is_running};
 use crate::support::*;
 
 #[test]
-fn a_coding_agent_makes_a_note_meets_a_crash_and_replays_its_script() {
+fn a_coding_agent_makes_a_note_meets_a_crash_replays_its_script_and_cancels_a_run() {
     let folder = tempfile::tempdir().unwrap();
     let printed = folder.path().join("results.json");
     let mut command = Command::new(required("MCP_PYTHON", "target/venv/bin/python"));
@@ -35,13 +35,19 @@ fn a_coding_agent_makes_a_note_meets_a_crash_and_replays_its_script() {
 
     let output = std::fs::read_to_string(&printed).unwrap();
     let results: Value = serde_json::from_str(&output).unwrap();
-    assert_eq!(results["tools"].as_array().unwrap().len(), 8);
+    let tools = results["tools"].as_object().unwrap();
+    assert_eq!(tools.len(), 8);
+    for (name, tool) in tools {
+        let only_reads = ["read_screen", "screenshot", "read_log"].contains(&name.as_str());
+        assert_eq!(tool["annotations"]["readOnlyHint"], only_reads, "{name}");
+        assert!(tool["annotations"]["destructiveHint"] != true && tool["description"].as_str().unwrap().len() < 2048);
+    }
+    assert_eq!(results["no tool"]["code"], -32602);
     let expected = [
         ("no app", true, "call open_app"),
         ("no file", true, "absent.apk"),
         ("open", false, "ListActivity"),
         ("no ref", true, "no control \"e99\""),
-        ("no tool", true, "fly"),
         ("denied", true, "it is denied"),
         ("expect", false, "row \"Tea ${PIN}\""),
         ("crash", false, "ClassCastException"),
@@ -50,6 +56,7 @@ fn a_coding_agent_makes_a_note_meets_a_crash_and_replays_its_script() {
         ("replay", false, "after 6 of 6 steps\njava.lang."),
         ("explore", false, "Explored"),
         ("reload", false, "No notes yet"),
+        ("after cancelling", false, "No notes yet"),
     ];
     for (label, is_error, shown) in expected {
         let result = &results[label];
@@ -60,4 +67,11 @@ fn a_coding_agent_makes_a_note_meets_a_crash_and_replays_its_script() {
     }
     assert_eq!(results["picture"]["content"][0]["mimeType"], "image/jpeg");
     assert!(!output.contains("zq-4711"));
+
+    let read = |path: &str| std::fs::read_to_string(folder.path().join(path)).unwrap();
+    let cancelled: Value = serde_json::from_str(&read("cancelled/summary.json")).unwrap();
+    assert_eq!(cancelled["stopped_because"], "interrupted");
+    let seconds = Vec::from_iter(results["progress"].as_array().unwrap().iter().map(|update| update[0].as_f64()));
+    assert!(!seconds.is_empty() && seconds.is_sorted_by(|earlier, later| earlier < later), "{seconds:?}");
+    assert_eq!(read("run/debug.log").matches("starting the run").count(), 1);
 }

@@ -5,8 +5,35 @@ import json
 import os
 import sys
 
-from mcp import ClientSession, StdioServerParameters
+from mcp import ClientSession, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
+
+
+def as_json(model):
+    return model.model_dump(mode="json", by_alias=True)
+
+
+async def cancel_exploring(session, folder):
+    """Starts ten minutes of exploring, queues an action behind it, and cancels both once the run has made progress."""
+    progress = []
+    has_acted = asyncio.Event()
+
+    async def on_progress(seconds, _total, message):
+        progress.append([seconds, message])
+        if " action" in message:
+            has_acted.set()
+
+    arguments = {"seconds": 600, "out": f"{folder}/cancelled"}
+    exploring = asyncio.create_task(session.call_tool("explore", arguments, progress_callback=on_progress))
+    await asyncio.wait_for(has_acted.wait(), 300)
+    queued = asyncio.create_task(session.call_tool("act", {"action": "touch", "target": "New note"}))
+    # Once the server has answered this, it has read the call before it.
+    await asyncio.sleep(0)
+    await session.list_tools()
+    for task in (queued, exploring):
+        task.cancel()
+        await asyncio.wait([task])
+    return progress
 
 
 async def main(program, apk, folder):
@@ -16,7 +43,6 @@ async def main(program, apk, folder):
         ("no file", "open_app", {"apk": f"{folder}/absent.apk"}),
         ("open", "open_app", {"apk": apk}),
         ("no ref", "act", {"action": "touch", "target": "e99"}),
-        ("no tool", "fly", {}),
         ("denied", "act", {"action": "touch", "target": "Sync now"}),
         ("new", "act", {"action": "touch", "target": "New note"}),
         ("type", "act", {"action": "set_text", "target": "Title", "text": "Tea ${PIN}"}),
@@ -38,9 +64,15 @@ async def main(program, apk, folder):
         ClientSession(read, write) as session,
     ):
         await session.initialize()
-        results["tools"] = [tool.name for tool in (await session.list_tools()).tools]
+        results["tools"] = {tool.name: as_json(tool) for tool in (await session.list_tools()).tools}
         for label, name, values in calls:
-            results[label] = (await session.call_tool(name, values)).model_dump(mode="json", by_alias=True)
+            results[label] = as_json(await session.call_tool(name, values))
+        try:
+            await session.call_tool("fly", {})
+        except MCPError as error:
+            results["no tool"] = as_json(error.error)
+        results["progress"] = await cancel_exploring(session, folder)
+        results["after cancelling"] = as_json(await session.call_tool("read_screen", {}))
     print(json.dumps(results))
 
 

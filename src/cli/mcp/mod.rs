@@ -1,7 +1,8 @@
 //! `droidagent mcp`: a coding agent opens an APK, reads its screen and acts on it.
 
 mod act;
-mod child;
+mod commands;
+mod request;
 mod server;
 mod tools;
 
@@ -12,15 +13,14 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use self::server::{Reply, Request};
+use self::request::{Reply, Request};
 use self::tools::Call;
 use super::driver::{Driver, Outcome};
 use super::run::DenyArgs;
 use super::subject::{Subject, SubjectArgs};
 use super::target::DeviceArgs;
-use super::terminal::Terminal;
 use super::{Failure, interrupt};
-use crate::device::{DeviceKind, Install};
+use crate::device::{DeviceKind, Install, Progress};
 use crate::events::Verdict;
 use crate::interrupt::{Interrupt, WaitError};
 use crate::session::{Origin, SessionError};
@@ -52,7 +52,8 @@ struct Worker {
 
 pub fn serve(config: &McpConfig) -> Result<Verdict, Failure> {
     let interrupt = interrupt()?;
-    let mut worker = Worker { config: config.clone(), requests: server::start(interrupt.clone())?, interrupt };
+    let requests = server::start(tools::all(config.is_isolated()), interrupt.clone())?;
+    let mut worker = Worker { config: config.clone(), requests, interrupt };
     let mut unanswered = None;
     loop {
         unanswered = match unanswered.map_or_else(|| worker.receive(), Ok) {
@@ -63,9 +64,23 @@ pub fn serve(config: &McpConfig) -> Result<Verdict, Failure> {
     }
 }
 
+impl McpConfig {
+    fn is_isolated(&self) -> bool {
+        let device = &self.device;
+        device.device == ["jvm"] && !device.unconfined && !device.app_network && device.record_network.is_none()
+    }
+}
+
 impl Worker {
+    /// Skips the calls that were cancelled while they waited.
     fn receive(&self) -> Result<Request, WaitError> {
-        self.interrupt.receive(&self.requests, Instant::now() + IDLE_TIMEOUT)
+        loop {
+            let request = self.interrupt.receive(&self.requests, Instant::now() + IDLE_TIMEOUT)?;
+            if !request.interrupt.is_set() {
+                request.progress.detail("Working");
+                return Ok(request);
+            }
+        }
     }
 
     /// Returns a later request that had to wait for the app to be closed.
@@ -77,47 +92,45 @@ impl Worker {
             request.answer(Err(NO_APP.to_owned()));
             return None;
         }
-        if let Some(reply) = child::answer(&request.call, &self.config, &self.interrupt) {
+        if let Some(reply) = commands::answer(&request, &self.config) {
             request.answer(reply);
             return None;
         }
-        let mut first = Some(request);
-        match self.open(&mut first) {
-            Ok(next) => next,
-            Err(Failure::BadInput(why) | Failure::CouldNotTest(why)) => {
-                if let Some(request) = first {
-                    request.answer(Err(why));
-                }
+        let mut current = request;
+        match self.open(&mut current) {
+            Ok(has_unanswered) => has_unanswered.then_some(current),
+            Err(failure) => {
+                current.answer(Err(failure.to_string()));
                 None
             }
         }
     }
 
-    /// Answers requests for as long as the app stays open. On a failure, `current` is the one that met it.
-    fn open(&self, current: &mut Option<Request>) -> Result<Option<Request>, Failure> {
+    /// Answers requests for as long as the app stays open, and leaves the last one in `current`. Returns whether that
+    /// one is still to be answered.
+    fn open(&self, current: &mut Request) -> Result<bool, Failure> {
         let subject = self.config.subject.resolve(&self.config.device.first_only(), None, false)?;
         let deny = self.config.deny.rules(&subject)?;
         let Subject { app, launcher, targets, .. } = &subject;
-        let mut device =
-            targets[0].start(Install { app, launcher, interrupt: &self.interrupt, progress: &Terminal::new() })?;
+        // The device keeps this interrupt, so cancelling the call that opens the app closes it again.
+        let interrupt = current.interrupt.clone();
+        let install = Install { app, launcher, interrupt: &interrupt, progress: current.progress.as_ref() };
+        let mut device = targets[0].start(install)?;
         let mut driver = Driver::start(device.as_mut(), &subject, &deny, Origin::Explorer)?;
         // A phone can serve only one command at a time.
-        let needs_device = |call: &Call| child::is_command(call) && targets[0].kind() != DeviceKind::Jvm;
-        while let Some(request) = current {
-            let reply = match child::answer(&request.call, &self.config, &self.interrupt) {
+        let needs_device = |call: &Call| commands::is_command(call) && targets[0].kind() != DeviceKind::Jvm;
+        loop {
+            let reply = match commands::answer(current, &self.config) {
                 Some(reply) => reply,
-                None => answer(&request.call, &mut driver)?,
+                None => answer(&current.call, &mut driver)?,
             };
-            request.answer(reply);
-            *current = self.receive().ok();
-            if current
-                .as_ref()
-                .is_some_and(|next| matches!(next.call, Call::OpenApp { .. }) || needs_device(&next.call))
-            {
-                break;
+            current.answer(reply);
+            let Ok(next) = self.receive() else { return Ok(false) };
+            *current = next;
+            if matches!(current.call, Call::OpenApp { .. }) || needs_device(&current.call) || interrupt.is_set() {
+                return Ok(true);
             }
         }
-        Ok(current.take())
     }
 }
 

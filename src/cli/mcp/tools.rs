@@ -1,5 +1,6 @@
 //! The tools that the server offers, and their arguments.
 
+use rmcp::model::{Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -37,15 +38,24 @@ fn default_lines() -> usize {
     100
 }
 
-/// Each tool's name, description and schema.
-pub fn all() -> Vec<(&'static str, String, Value)> {
+/// `is_isolated` says that the app can reach no phone, network or file of the user's, so that acting on it harms nothing.
+pub fn all(is_isolated: bool) -> Vec<Tool> {
+    let reads = ToolAnnotations::new().read_only(true).open_world(false);
+    let adds_a_file = ToolAnnotations::new().read_only(false).destructive(false).open_world(false);
+    let uses_app = ToolAnnotations::new().read_only(false).destructive(!is_isolated).open_world(!is_isolated);
     let text = |description: &str| json!({"type": "string", "description": description});
     let number = |description: &str| json!({"type": "integer", "description": description});
-    let tool = |name, description: &str, required: &[&str], properties: Value| {
-        (name, description.to_owned(), json!({"type": "object", "properties": properties, "required": required}))
+    let tool = |name: &'static str,
+                annotations: &ToolAnnotations,
+                description: &'static str,
+                required: &[&str],
+                properties: Value| {
+        let schema = json!({"type": "object", "properties": properties, "required": required});
+        Tool::new(name, description, schema.as_object().cloned().unwrap_or_default())
+            .with_annotations(annotations.clone())
     };
     let step = json!({
-        "action": {"type": "string", "enum": KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>()},
+        "action": {"type": "string", "enum": KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>(), "description": list_of_actions()},
         "target": text("A ref from the last screen, such as e3, or a control's name"),
         "text": text("What to type, choose, scroll to or expect"),
         "direction": {"type": "string", "enum": ["up", "down", "left", "right"]},
@@ -60,38 +70,50 @@ pub fn all() -> Vec<(&'static str, String, Value)> {
     vec![
         tool(
             "open_app",
+            &uses_app,
             "Install an Android app and launch it, which needs no emulator, and return its first screen. Call it again after each build. It begins a new list of steps.",
             &[],
             json!({"apk": text("The APK's path. Without it, the last one is read again")}),
         ),
         tool(
             "read_screen",
+            &reads,
             "Return the app's screen as text. Each control has a ref in brackets, which holds until the next action.",
             &[],
             json!({}),
         ),
-        tool("act", &act_description(), &["action"], step),
-        tool("screenshot", "Return a picture of the app's screen, with secrets blacked out.", &[], json!({})),
+        tool(
+            "act",
+            &uses_app,
+            "Do one thing in the app, and return the new screen, with the trace of any crash. The description of `action` lists the actions and their arguments.",
+            &["action"],
+            step,
+        ),
+        tool("screenshot", &reads, "Return a picture of the app's screen, with secrets blacked out.", &[], json!({})),
         tool(
             "read_log",
+            &reads,
             "Return the last lines of the app's logcat.",
             &[],
             json!({"lines": number("100 unless given")}),
         ),
         tool(
             "explore",
+            &uses_app,
             "Explore a new install of the app by rules, and return its crashes and other findings, each with replayed steps. It takes up to twice the time given.",
             &["seconds"],
             json!({"seconds": number(&format!("From 1 to {MAX_SECONDS}")), "out": text("A new folder for the reports")}),
         ),
         tool(
             "replay",
+            &uses_app,
             "Play a script, or a folder of them, on a new install of the app, and say whether each crashed or failed an expectation.",
             &["path"],
             json!({"path": text("The script or the folder")}),
         ),
         tool(
             "save_script",
+            &adds_a_file,
             "Write the actions since open_app as a script for replay. Use the action expect first, to give it an assertion.",
             &["path"],
             json!({"path": text("A new .yaml file")}),
@@ -99,7 +121,8 @@ pub fn all() -> Vec<(&'static str, String, Value)> {
     ]
 }
 
-fn act_description() -> String {
+/// It is not in the tool's description, which Claude Code cuts at 2,048 characters.
+fn list_of_actions() -> String {
     let argument = |parameter: &Parameter| match parameter {
         Parameter::Target(_) => "target",
         Parameter::Text => "text",
@@ -112,8 +135,7 @@ fn act_description() -> String {
         Parameter::Configuration => "configuration",
     };
     let line = |kind: &crate::action::ActionKind| {
-        format!("\n{}({}): {}", kind.name, Vec::from_iter(kind.parameters.iter().map(argument)).join(", "), kind.help)
+        format!("{}({}): {}", kind.name, Vec::from_iter(kind.parameters.iter().map(argument)).join(", "), kind.help)
     };
-    let actions: String = KINDS.iter().map(line).collect();
-    format!("Do one thing in the app, and return the new screen, with the trace of any crash. The actions:{actions}")
+    Vec::from_iter(KINDS.iter().map(line)).join("\n")
 }

@@ -19,10 +19,9 @@ use crate::cli::subject::SubjectArgs;
 use crate::cli::target::DeviceArgs;
 use crate::cli::{Failure, bad_input, duration, memory, sample};
 use crate::events::{RunState, StopReason};
+use crate::run::NO_LIMIT;
 use crate::store::{self, earlier};
 
-/// The largest whole number that every JSON reader keeps exact.
-pub const NO_LIMIT: u64 = (1 << 53) - 1;
 const MAX_JOBS: u64 = 64;
 
 #[derive(Args, Clone, Serialize, Deserialize)]

@@ -4,77 +4,94 @@ mod config;
 mod findings;
 mod gates;
 mod method;
-mod opening;
 mod resume;
 mod settings;
 
 pub use config::{DenyArgs, RunConfig};
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::baseline::Baseline;
-use super::publish::publish;
 use super::terminal::Terminal;
-use super::{Failure, folder, logging, print, warn};
-use crate::events::{Event, RunInfo, Verdict};
-use crate::explore::{self, Settings};
+use super::{Failure, logging, publish, warn};
+use crate::events::{RunState, Verdict};
+use crate::explore::Settings;
 use crate::interrupt::Interrupt;
-use crate::session::SessionError;
+use crate::model::Source;
+use crate::report::ReportContext;
+use crate::run::{Caller, RunOutcome, RunRequest};
+use crate::store::Monitor;
 use crate::text::count;
 
 pub fn run(config: &RunConfig) -> Result<Verdict, Failure> {
-    let known_crashes = config.gates.known_crashes()?;
-    let settings = config.settings()?;
-    run_with(config, settings, known_crashes, &super::interrupt()?.expiring(config.deadline))
+    let request = config.request()?;
+    run_in_terminal(config, request, &super::interrupt()?.expiring(config.deadline))
 }
 
-/// Makes or takes over the run's folder, explores, and writes the reports.
-pub(super) fn run_with(
+pub(super) fn run_in_terminal(
     config: &RunConfig,
-    mut settings: Settings,
-    known_crashes: Vec<String>,
+    request: RunRequest,
     interrupt: &Interrupt,
 ) -> Result<Verdict, Failure> {
     let terminal = Arc::new(Terminal::new());
-    let recorder = match &config.resume {
-        Some(folder) => resume::open(folder, terminal.clone())?,
-        None => folder::create(config.out.as_deref(), &settings.app.package, terminal.clone())?,
-    };
-    let model_notice = settings.fall_back_to_rules(interrupt);
-    let mut info = RunInfo { known_crashes, ..opening::run_info(config, &settings, recorder.folder()) };
-    if let Some(folder) = &config.resume {
-        resume::take_over(folder, &recorder.state(), &mut info, &mut settings)?;
-    }
-    for (index, target) in settings.targets.iter_mut().enumerate() {
-        target.keep_data_as(format!("{}-{index}", info.id));
-    }
-    logging::write_to_folder(recorder.folder());
-    tracing::debug!(options = %info.settings, "starting the run");
-    terminal.say(&opening::lines(config, &settings, &recorder.state()));
-
-    let beginning = if config.resume.is_some() { Event::RunResumed } else { Event::RunStarted };
-    let logged = recorder
-        .emit(beginning(Box::new(info)))
-        .and_then(|()| model_notice.map_or(Ok(()), |text| recorder.notify(&text)))
-        .and_then(|()| explore::execute(&mut settings, &recorder, interrupt));
+    let outcome = run_and_update_baseline(config, request, terminal.clone(), interrupt)?;
     terminal.finish();
-    let state = recorder.state();
-    let written = publish(&state, recorder.folder())?;
+    let verdict = publish::conclude(&outcome.state(), &outcome.summary, &outcome.saved);
     if interrupt.is_set() && !interrupt.has_expired() {
-        let folder = recorder.folder().to_string_lossy();
+        let folder = outcome.folder().to_string_lossy();
         warn(&format!("To go on: droidagent run --resume {}", shlex::try_quote(&folder).unwrap_or_default()));
     }
-    let mut saved = logged.and(written).map_err(|error| SessionError::Write(error).to_string());
-    if let Some(path) = config.gates.baseline_to_update().filter(|_| saved.is_ok()) {
-        let added = Baseline::update(path, &state);
-        saved = added.map(|[crashes, findings]| {
-            let others = if findings > 0 {
-                format!(" and {}", count(findings, "other finding", "other findings"))
-            } else {
-                String::new()
-            };
-            print(&format!("Added {}{others} to {}", count(crashes, "crash", "crashes"), path.display()));
-        });
+    verdict
+}
+
+pub(super) fn run_and_update_baseline(
+    config: &RunConfig,
+    request: RunRequest,
+    monitor: Arc<dyn Monitor>,
+    interrupt: &Interrupt,
+) -> Result<RunOutcome, Failure> {
+    let mut outcome = crate::run::run(request, config, monitor, interrupt)?;
+    if let Some(path) = config.gates.baseline_to_update().filter(|_| outcome.saved.is_ok()) {
+        let added = Baseline::update(path, &outcome.state());
+        match added {
+            Ok(added) => outcome.summary += &format!("Added {} to {}", describe_added(added), path.display()),
+            Err(why) => outcome.saved = Err(why),
+        }
     }
-    super::publish::verdict(&state, saved)
+    Ok(outcome)
+}
+
+fn describe_added([crashes, findings]: [usize; 2]) -> String {
+    let crashes = count(crashes, "crash", "crashes");
+    if findings == 0 {
+        crashes
+    } else {
+        format!("{crashes} and {}", count(findings, "other finding", "other findings"))
+    }
+}
+
+impl Caller for RunConfig {
+    fn on_start(&self, folder: &Path) {
+        logging::write_to_folder(folder);
+    }
+
+    fn stored_options(&self, settings: &Settings, folder: &Path) -> serde_json::Value {
+        let mut config = self.clone();
+        config.subject.launcher = Some(settings.launcher.clone());
+        config.out = Some(folder.to_owned());
+        config.seed = Some(settings.seed);
+        config.strategy = Some(settings.strategy);
+        config.method.goal.clone_from(&settings.method.goals);
+        config.model.model = settings.model.as_ref().map(|model| model.model.clone());
+        config.server.base_url = settings.model.as_ref().and_then(|model| match &model.source {
+            Source::Server(server) => Some(server.shown_url()),
+            Source::Saved(_) => None,
+        });
+        super::config::to_record(&config)
+    }
+
+    fn report_context<'a>(&self, state: &RunState, folder: &'a Path) -> Result<ReportContext<'a>, Failure> {
+        publish::report_context(state, folder)
+    }
 }

@@ -11,6 +11,7 @@ use crate::configuration::NetworkFault;
 use crate::explore::{Limits, Settings};
 use crate::memory::Location;
 use crate::model::{Fallback, ModelOptions, Source};
+use crate::run::{RunFolder, RunRequest};
 use crate::store::{self, earlier};
 
 impl RunConfig {
@@ -24,7 +25,17 @@ impl RunConfig {
         }
     }
 
-    pub fn settings(&self) -> Result<Settings, Failure> {
+    pub fn request(&self) -> Result<RunRequest, Failure> {
+        Ok(RunRequest {
+            known_crashes: self.gates.known_crashes()?,
+            settings: self.settings()?,
+            strategy_reason: self.chosen_strategy().1,
+            folder: self.resume.clone().map_or_else(|| RunFolder::New(self.out.clone()), RunFolder::Resumed),
+            gates: self.gates.gates(),
+        })
+    }
+
+    fn settings(&self) -> Result<Settings, Failure> {
         let (strategy, _) = self.chosen_strategy();
         let mut method = method_of(self);
         check_method(&method, strategy)?;

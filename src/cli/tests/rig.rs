@@ -6,9 +6,10 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::apk::App;
 use crate::cli::config::{DEFAULT_FILE, Layers};
-use crate::cli::replay::{ReplayConfig, replay_with};
-use crate::cli::run::{RunConfig, run_with};
+use crate::cli::replay::ReplayConfig;
+use crate::cli::run::{RunConfig, run_in_terminal};
 use crate::cli::target::DeviceArgs;
+use crate::cli::terminal::Terminal;
 use crate::cli::{self, Cli, Command, Failure, bad_input};
 use crate::device::Target;
 use crate::events::Verdict;
@@ -107,18 +108,16 @@ fn dispatch(matches: &ArgMatches, target: &ScriptedTarget) -> Result<Verdict, Fa
         Command::Run(_) => {
             let config = RunConfig::load(flags, false)?;
             assert_asks_no_adb(&config.device);
-            let known_crashes = config.gates.known_crashes()?;
-            let mut settings = config.settings()?;
-            swap(target, &mut settings.targets, &mut settings.app);
-            run_with(&config, settings, known_crashes, &Interrupt::default())
+            let mut request = config.request()?;
+            swap(target, &mut request.settings.targets, &mut request.settings.app);
+            run_in_terminal(&config, request, &Interrupt::default())
         }
         Command::Replay(arguments) => {
             let config: ReplayConfig = Layers::configured(flags)?;
             assert_asks_no_adb(&config.device);
-            let scripts = cli::scripts::load_scripts(&arguments.scripts)?;
-            let mut subject = config.subject.resolve(&config.device, None, false)?;
-            swap(target, &mut subject.targets, &mut subject.app);
-            replay_with(&scripts, arguments.out.as_deref(), &config, &subject, Interrupt::default())
+            let mut loaded = config.load(&arguments.scripts)?;
+            swap(target, &mut loaded.subject.targets, &mut loaded.subject.app);
+            loaded.play(arguments.out.as_deref(), &Terminal::new(), cli::print, &Interrupt::default())
         }
         Command::Report(arguments) => cli::report::report(&arguments),
         Command::Compare(arguments) => cli::compare::compare(&arguments),

@@ -115,7 +115,8 @@ impl LineParser {
         let last = self.last.as_ref().filter(|_| !self.columns.is_empty())?;
         let (columns, message) = split_after_level(text)?;
         let is_time = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':');
-        let is_same = |word| is_time(word) || word == last.tag || self.columns.split_whitespace().any(|own| own == word);
+        let is_same =
+            |word| is_time(word) || word == last.tag || self.columns.split_whitespace().any(|own| own == word);
         columns.split_whitespace().all(is_same).then_some(message)
     }
 

@@ -157,7 +157,8 @@ fn a_trace_that_is_split_into_entries_is_whole_with_any_of_android_studios_colum
             };
             assert_is_the_crash(log(&own, "", &later));
             if has_level {
-                let other = studio_entry(&columns(1), "java.io.IOException: no signal\n\tat com.phone.Radio.on(R.kt:1)");
+                let other =
+                    studio_entry(&columns(1), "java.io.IOException: no signal\n\tat com.phone.Radio.on(R.kt:1)");
                 assert_is_the_crash(log(&own, &other, &later));
                 assert_is_the_crash(log(&own, "", &blank(&later)));
             }

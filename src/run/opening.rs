@@ -1,25 +1,24 @@
 //! What a run says of itself as it begins: to the person, and in its first event.
 
-use std::path::Path;
-
-use super::RunConfig;
-use super::config::NO_LIMIT;
+use super::{RunFolder, RunRequest, folder};
+use crate::action::Rule;
 use crate::apk::Activity;
-use crate::cli::{config, folder};
 use crate::events::{self, RunInfo, RunState};
 use crate::explore::Settings;
 use crate::model::{ModelOptions, Source};
 use crate::screen::wire_name;
 use crate::text::{count, simple_name};
 
+/// The largest whole number that every JSON reader keeps exact.
+pub const NO_LIMIT: u64 = (1 << 53) - 1;
+
 /// `earlier` is what the run has done, if it is being resumed.
-pub fn lines(config: &RunConfig, settings: &Settings, earlier: &RunState) -> String {
+pub fn lines(request: &RunRequest, earlier: &RunState) -> String {
+    let RunRequest { settings, strategy_reason, .. } = request;
     let Settings { app, persona, launcher, seed, targets, shard, .. } = settings;
-    let (chosen, why) = config.chosen_strategy();
-    let why = if chosen == settings.strategy { why } else { "since the default model cannot be used" };
     let mut lines = vec![
         format!("Testing {} ({}) as {}, from {launcher}", app.label, app.package, persona.name),
-        format!("Strategy: {}, {why}. Seed: {seed}", wire_name(&settings.strategy)),
+        format!("Strategy: {}, {strategy_reason}. Seed: {seed}", wire_name(&settings.strategy)),
     ];
     if let Some(model) = &settings.model {
         lines.push(where_screens_go(model, settings.method.vision));
@@ -34,7 +33,7 @@ pub fn lines(config: &RunConfig, settings: &Settings, earlier: &RunState) -> Str
         let number = shard.index + 1;
         lines.push(format!("Shard {number} of {}: coverage gates are judged when the shards are merged", shard.count));
     }
-    if config.resume.is_some() {
+    if matches!(request.folder, RunFolder::Resumed(_)) {
         let actions = count(earlier.actions as usize, "action", "actions");
         lines.push(format!("Going on after {actions} and {} s of exploring", earlier.exploring_ms() / 1000));
     }
@@ -60,23 +59,9 @@ fn where_screens_go(model: &ModelOptions, vision: bool) -> String {
     )
 }
 
-/// The options with the choices that were made for the user, so that the run can be resumed and repeated.
-fn effective_config(given: &RunConfig, settings: &Settings, folder: &Path) -> RunConfig {
-    let mut config = given.clone();
-    config.subject.launcher = Some(settings.launcher.clone());
-    config.out = Some(folder.to_owned());
-    config.seed = Some(settings.seed);
-    config.strategy = Some(settings.strategy);
-    config.method.goal.clone_from(&settings.method.goals);
-    config.model.model = settings.model.as_ref().map(|model| model.model.clone());
-    config.server.base_url = settings.model.as_ref().and_then(|model| match &model.source {
-        Source::Server(server) => Some(server.shown_url()),
-        Source::Saved(_) => None,
-    });
-    config
-}
-
-pub fn run_info(config: &RunConfig, settings: &Settings, folder: &Path) -> RunInfo {
+/// Without the stored options, which the caller gives.
+pub fn run_info(request: &RunRequest) -> RunInfo {
+    let settings = &request.settings;
     let app = &settings.app;
     RunInfo {
         format: events::FORMAT,
@@ -88,29 +73,29 @@ pub fn run_info(config: &RunConfig, settings: &Settings, folder: &Path) -> RunIn
         merged_from: Vec::new(),
         seed: settings.seed,
         strategy: wire_name(&settings.strategy),
-        settings: config::to_record(&effective_config(config, settings, folder)),
+        settings: serde_json::Value::Null,
         package: app.package.clone(),
         label: app.label.clone(),
         version: app.version.clone(),
         apk_sha256: Some(settings.apk_sha256.clone()),
         counted: app.counted(),
         excluded: app.excluded(),
-        deny: config.deny.deny.iter().map(|rule| rule.source.clone()).collect(),
+        deny: settings.deny.user.iter().map(|rule| rule.source.clone()).collect(),
         goals: settings.method.goals.clone(),
-        gates: config.gates.gates(),
-        known_crashes: Vec::new(),
+        gates: request.gates.clone(),
+        known_crashes: request.known_crashes.clone(),
         checks: settings.checks.iter().map(|check| check.name.clone()).collect(),
         obstacles: app
             .activities
             .iter()
-            .filter_map(|activity| Some((activity.name.clone(), obstacle(activity, config)?)))
+            .filter_map(|activity| Some((activity.name.clone(), obstacle(activity, &settings.deny.user)?)))
             .collect(),
         other_launcher: Some(settings.launcher.clone()).filter(|launcher| app.launcher() != Some(launcher)),
     }
 }
 
-fn obstacle(activity: &Activity, config: &RunConfig) -> Option<String> {
-    let denial = config.deny.deny.iter().find(|rule| rule.denies_activity(&activity.name));
+fn obstacle(activity: &Activity, rules: &[Rule]) -> Option<String> {
+    let denial = rules.iter().find(|rule| rule.denies_activity(&activity.name));
     let actions: Vec<_> = activity.actions.iter().take(3).map(|action| simple_name(action)).collect();
     match denial {
         Some(rule) => Some(format!("--deny {} keeps the run out", rule.source)),
