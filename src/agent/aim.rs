@@ -16,9 +16,12 @@ pub struct Aim {
 }
 
 impl Aim {
-    /// `changes` is empty for code that only uses a changed resource.
-    pub fn note_code_near(&mut self, changes: ChangeIds) {
-        self.unplaced.get_or_insert_default().extend(changes);
+    /// `near` is empty for code that only uses a changed resource.
+    pub(super) fn update(&mut self, missed: &ChangeIds, near: Option<&ChangeIds>) {
+        self.missed.clone_from(missed);
+        if let Some(near) = near {
+            self.unplaced.get_or_insert_default().extend(near);
+        }
     }
 
     pub(super) fn note_arrival(&mut self, from: Option<&Place>, place: &Place) {

@@ -28,6 +28,7 @@ use self::loading::LoadingWaiter;
 use self::loops::LoopGuard;
 use self::policy::{ActionResult, AgentContext, Move, Purpose, Situation, TakeScreenshot, Task};
 use crate::action::{Action, Key};
+use crate::apk::ChangeIds;
 use crate::map::{ControlKind, Effect, Map, Place};
 use crate::memory::{Content, Kind, Memory};
 use crate::model::ModelError;
@@ -53,13 +54,22 @@ pub struct Agent {
     idle_at: Option<Place>,
     skips: u32,
     context: AgentContext,
+    aim: Aim,
+}
+
+/// What the explorer knows of the whole run.
+#[derive(Default)]
+pub struct Directions {
     /// The explorer wants the device once the open task and the user's goals are over.
     pub should_pause: bool,
     /// Little of the run's time or actions is left.
     pub is_near_limit: bool,
-    pub aim: Aim,
-    /// No other device is running, so no more will be added to the map.
-    pub is_alone: bool,
+    /// Another device is running, and may add to the map.
+    pub others_are_running: bool,
+    /// The changed methods that are still to be run. Empty once the run stops aiming.
+    pub missed_changes: ChangeIds,
+    /// The changed methods that the code was near which has run since the last decision.
+    pub near_changes: Option<ChangeIds>,
 }
 
 struct Pending {
@@ -100,10 +110,7 @@ impl Agent {
             idle_at: None,
             skips: 0,
             context,
-            should_pause: false,
-            is_near_limit: false,
             aim: Aim::default(),
-            is_alone: true,
         }
     }
 
@@ -116,8 +123,10 @@ impl Agent {
         &mut self,
         mut screen: Screen,
         feedback: Feedback,
+        directions: &Directions,
         take_screenshot: TakeScreenshot,
     ) -> Result<Decision, ModelError> {
+        self.aim.update(&directions.missed_changes, directions.near_changes.as_ref());
         if let Some(pending) = &mut self.pending {
             pending.toasts.append(&mut screen.toasts);
             screen.toasts.clone_from(&pending.toasts);
@@ -128,7 +137,7 @@ impl Agent {
             pending.gap = pending.gap.take().or(feedback.gap);
         }
         if let Some(place) = self.idle_at.take() {
-            return self.decide_or_recover(place, Ok(()), take_screenshot);
+            return self.decide_or_recover(place, Ok(()), directions, take_screenshot);
         }
         let just_launched = self.pending.as_ref().is_none_or(Pending::was_followed_by_launch);
         if screen.looks_busy() && self.map.is_known_as_loaded(&screen) {
@@ -142,7 +151,7 @@ impl Agent {
         let place = self.map.visit(screen, arrival.map(|before| (&before.place, &before.action)));
         self.aim.note_arrival(arrival.map(|before| &before.place), &place);
         let observed = before.map_or(Ok(()), |before| self.observe(before, &place));
-        self.decide_or_recover(place, observed, take_screenshot)
+        self.decide_or_recover(place, observed, directions, take_screenshot)
     }
 
     /// Decides, and recovers from the model's errors where the strategy allows it.
@@ -150,9 +159,10 @@ impl Agent {
         &mut self,
         place: Place,
         observed: Result<(), ModelError>,
+        directions: &Directions,
         take_screenshot: TakeScreenshot,
     ) -> Result<Decision, ModelError> {
-        let decision = match observed.and_then(|()| self.decide(&place, take_screenshot)) {
+        let decision = match observed.and_then(|()| self.decide(&place, directions, take_screenshot)) {
             Ok(decision) => decision,
             Err(ModelError::NoUsableReply) if self.skips < MAX_SKIPS => {
                 self.skips += 1;
@@ -161,7 +171,7 @@ impl Agent {
             Err(error) => {
                 self.abandon_task("The model could not continue.");
                 self.policies.continue_without_model(error, &mut self.context)?;
-                self.decide(&place, take_screenshot)?
+                self.decide(&place, directions, take_screenshot)?
             }
         };
         self.report_warnings()?;
@@ -245,7 +255,7 @@ impl Agent {
         let used = action.target().and_then(|(target, _)| from.screen.locate(target)).zip(ControlKind::of(&action));
         if let Some((widget, kind)) = used.filter(|_| !matches!(effect, Effect::Refused(_)) && !task.met_gap) {
             let text = one_line(&format!("{}: {observation}", kind.verb()), MAX_REMEMBERED_OBSERVATION);
-            let signature = self.context.memory.signature(&from.screen, widget);
+            let signature = from.screen.signature(widget);
             self.context.memory.record_use(&signature, from.screen.id.to_string(), text);
         }
         task.loops += u32::from(looped.is_some());
@@ -255,11 +265,16 @@ impl Agent {
         Ok(())
     }
 
-    fn decide(&mut self, place: &Place, take_screenshot: TakeScreenshot) -> Result<Decision, ModelError> {
-        if let Some(choice) = self.continue_task(place, take_screenshot)? {
+    fn decide(
+        &mut self,
+        place: &Place,
+        directions: &Directions,
+        take_screenshot: TakeScreenshot,
+    ) -> Result<Decision, ModelError> {
+        if let Some(choice) = self.continue_task(place, directions, take_screenshot)? {
             return Ok(Decision::Do(choice));
         }
-        if self.should_pause && !self.policies.has_goals() {
+        if directions.should_pause && !self.policies.has_goals() {
             return Ok(Decision::Paused);
         }
         loop {
@@ -267,9 +282,9 @@ impl Agent {
                 place,
                 map: &self.map,
                 take_screenshot,
-                is_near_limit: self.is_near_limit,
+                is_near_limit: directions.is_near_limit,
                 aim: &self.aim,
-                is_alone: self.is_alone,
+                is_alone: !directions.others_are_running,
             };
             if let Some((by, plan)) = self.policies.plan(&situation, &mut self.context)? {
                 if plan.purpose != Purpose::None {
@@ -287,7 +302,7 @@ impl Agent {
                 self.task = Some(Task::new(&plan, by, place.screen.clone()));
                 return Ok(Decision::Do(plan.first));
             }
-            if !self.is_alone {
+            if directions.others_are_running {
                 return Ok(Decision::Idle);
             }
             if !self.policies.has_rules() || !self.map.start_new_round() {
@@ -297,15 +312,20 @@ impl Agent {
     }
 
     /// The open task's next action. If it has none, it is reflected on and closed.
-    fn continue_task(&mut self, place: &Place, take_screenshot: TakeScreenshot) -> Result<Option<Choice>, ModelError> {
+    fn continue_task(
+        &mut self,
+        place: &Place,
+        directions: &Directions,
+        take_screenshot: TakeScreenshot,
+    ) -> Result<Option<Choice>, ModelError> {
         let Some(task) = &self.task else { return Ok(None) };
         let situation = Situation {
             place,
             map: &self.map,
             take_screenshot,
-            is_near_limit: self.is_near_limit,
+            is_near_limit: directions.is_near_limit,
             aim: &self.aim,
-            is_alone: self.is_alone,
+            is_alone: !directions.others_are_running,
         };
         let policy = self.policies.of(task.by);
         if task.steps.len() < task.max_actions

@@ -42,7 +42,9 @@ fn explore_on(config: AgentConfig, mut app: impl FnMut(Option<&Action>) -> Page)
     let mut page = app(None);
     let mut actions = Vec::new();
     let mut taken = 0;
-    while let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() {
+    while let Decision::Do(choice) =
+        agent.next(screen_of(&page), Effect::Done.into(), &Directions::default(), &|_| None).unwrap()
+    {
         let is_random = choice.reason.starts_with("Chosen at random");
         actions.push(format!("{}{}", choice.action, if is_random { " at random" } else { "" }));
         taken += 1;
@@ -104,7 +106,9 @@ fn an_agent_leaves_alone_what_another_has_tried_or_claimed() {
     let mut agents = [agent(config()), agent(config())];
     let mut touches = std::collections::BTreeSet::new();
     for turn in [0, 1, 0, 1] {
-        let Ok(Decision::Do(choice)) = agents[turn].next(screen.clone(), Effect::Done.into(), &|_| None) else {
+        let Ok(Decision::Do(choice)) =
+            agents[turn].next(screen.clone(), Effect::Done.into(), &Directions::default(), &|_| None)
+        else {
             panic!()
         };
         touches.insert(touched(Some(&choice.action)).to_owned());
@@ -235,7 +239,8 @@ fn a_field_that_crashes_the_app_is_left_out_of_later_fillings() {
     let mut effect = Effect::Done;
     let mut actions = Vec::new();
     while actions.len() < 20
-        && let Decision::Do(choice) = agent.next(form.clone(), effect.into(), &|_| None).unwrap()
+        && let Decision::Do(choice) =
+            agent.next(form.clone(), effect.into(), &Directions::default(), &|_| None).unwrap()
     {
         actions.push(choice.action.to_string());
         effect = if choice.action.to_string().contains("trap") { Effect::Crashed } else { Effect::Done };
@@ -320,7 +325,11 @@ fn a_row_that_mentions_deleting_but_opens_a_page_stops_costing_a_restore() {
             true => ("Sample", "Button 'One'\nButton 'Two'".to_owned()),
             false => ("Main", "Button 'Select, remove and undo'".to_owned()),
         };
-        let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() else { break };
+        let Decision::Do(choice) =
+            agent.next(screen_of(&page), Effect::Done.into(), &Directions::default(), &|_| None).unwrap()
+        else {
+            break;
+        };
         if matches!(choice.action, Action::Key(Key::Back) | Action::Restart) {
             is_open = false;
         } else if touched(Some(&choice.action)).starts_with("Select") {
@@ -349,9 +358,9 @@ fn a_change_that_has_run_gives_way_to_one_that_has_not() {
     let label = |name: &str, id| (crate::apk::ActivityLabel { activity: name.into(), label: None }, [id].into());
     for (missed, name) in [(0, "Backup"), (1, "Export")] {
         let mut agent = agent(AgentConfig { changed_labels: vec![label("Backup", 0), label("Export", 1)], ..config() });
-        agent.aim.missed = [missed].into();
+        let directions = Directions { missed_changes: [missed].into(), ..Directions::default() };
         let page = ("Main", "Button 'Help'\nButton 'Backup'\nButton 'Export'".to_owned());
-        let decision = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap();
+        let decision = agent.next(screen_of(&page), Effect::Done.into(), &directions, &|_| None).unwrap();
         assert!(matches!(decision, Decision::Do(choice) if touched(Some(&choice.action)) == name));
     }
 }
@@ -364,7 +373,11 @@ fn a_route_that_comes_no_closer_is_given_up() {
     let (mut steps, mut longest_failure) = (0, 0);
     for _ in 0..300 {
         let page = if is_open { ("Offer", buttons("Take")) } else { ("Main", buttons("Open")) };
-        let Decision::Do(choice) = agent.next(screen_of(&page), Effect::Done.into(), &|_| None).unwrap() else { break };
+        let Decision::Do(choice) =
+            agent.next(screen_of(&page), Effect::Done.into(), &Directions::default(), &|_| None).unwrap()
+        else {
+            break;
+        };
         for note in agent.take_notes() {
             match note {
                 Note::TaskEnded(end) if end.outcome == Outcome::Failed => longest_failure = steps.max(longest_failure),

@@ -43,7 +43,7 @@ impl<'a> Driver<'a> {
         deny: &'a DenyRules,
         origin: Origin,
     ) -> Result<Self, SessionError> {
-        let collector = Collector::new(device.capabilities(), false);
+        let collector = Collector::new(false);
         let mut session = Session::new(device, subject.session_config(deny), collector);
         session.launch(false, origin)?;
         let screen = Setup::new(subject.setup.as_ref()).play_if_needed(&mut session, origin)?;

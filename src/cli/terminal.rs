@@ -63,20 +63,22 @@ impl Monitor for Terminal {
                 self.say(&format!("  opened  {} with an intent", simple_name(name)));
             }
             Event::TaskStarted { goal, by: Author::Model, .. } => self.say(&format!("  task    {goal}")),
-            Event::Crash { crash, .. } if state.crash(&crash.id).is_some_and(|record| record.hits == 1) => {
-                super::warn(&format!("  {}   {}", style("crash").red().bold().for_stderr(), crash.headline()));
+            Event::Crash { finding, .. } if state.finding(finding.id()).is_some_and(|record| record.hits == 1) => {
+                super::warn(&format!("  {}   {}", style("crash").red().bold().for_stderr(), finding.title()));
             }
             Event::DeviceGap(gap) if state.gaps.last().is_some_and(|record| record.hits == 1 && record.gap == *gap) => {
                 self.say(&format!("  gap     {}", one_line(&gap.cause, 160)));
             }
-            Event::CrashReplayed(reproduction) => {
-                if let Some(record) = state.crash(&reproduction.id) {
+            Event::CrashReplayed(reproduction) if reproduction.replays > 0 => {
+                if let Some(record) = state.finding(&reproduction.id)
+                    && let Some(crash) = record.finding.crash()
+                {
                     let steps = count(reproduction.steps.len(), "step", "steps");
-                    self.say(&format!("  replay  {}: {steps}, {}", short_headline(record), record.replays()));
+                    self.say(&format!("  replay  {}: {steps}, {}", short_headline(crash), record.replays()));
                 }
             }
-            Event::Finding { problem, .. } if problem.kind <= ProblemKind::Functional => {
-                self.say(&format!("  found   {}", one_line(&problem.title, 160)))
+            Event::Finding { finding, .. } if finding.problem_kind() <= Some(ProblemKind::Functional) => {
+                self.say(&format!("  found   {}", one_line(&finding.title(), 160)))
             }
             Event::ChangesFound { methods, .. } => {
                 self.say(&format!("Changed since the base build: {}", count(methods.len(), "method", "methods")))
@@ -114,7 +116,7 @@ pub fn counts(state: &RunState) -> String {
         format!("{}/{} activities", state.reached.len(), state.info.counted.len()),
         count(state.screens.len(), "screen", "screens"),
         count(state.actions as usize, "action", "actions"),
-        count(state.crashes.len(), "crash", "crashes"),
+        count(state.crashes().len(), "crash", "crashes"),
     ];
     if state.leads_with_screens() {
         counts.swap(0, 1);

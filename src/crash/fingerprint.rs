@@ -25,11 +25,16 @@ pub fn of_java(root_cause: &str, frames: &[&str], is_apps: impl Fn(&&str) -> boo
     of("java", root_cause, place)
 }
 
+/// The app's innermost frames that it has source code for.
+pub fn top_app_frames<'a>(frames: &[&'a str], is_apps: impl Fn(&str) -> bool) -> Vec<&'a str> {
+    frames.iter().copied().filter(|frame| is_apps(frame) && !is_synthetic(frame)).take(APP_FRAMES).collect()
+}
+
 /// For a thread's stack. With no exception to tell two bugs in one method apart, lambdas keep their numbers.
 pub fn of_stack(kind: &str, what: &str, frames: &[&str], is_apps: impl Fn(&str) -> bool) -> String {
     let called = frames.iter().take_while(|frame| !is_apps(frame)).last();
-    let own = frames.iter().filter(|frame| is_apps(frame) && !is_synthetic(frame)).take(APP_FRAMES);
-    of(kind, what, own.chain(called).map(|frame| frame.split('(').next().unwrap_or(frame).to_owned()))
+    let own = top_app_frames(frames, &is_apps);
+    of(kind, what, own.iter().chain(called).map(|frame| frame.split('(').next().unwrap_or(frame).to_owned()))
 }
 
 /// React Native's Java frames are the same for every JavaScript error, which its message holds as `name@line:column`.
@@ -61,4 +66,14 @@ fn method(frame: &str) -> String {
     };
     // Java's are called `lambda$method$1`, to which D8 may add the class; Kotlin's `method$lambda$1`.
     format!("{before}lambda{}", after.split('$').nth(1).filter(|_| before.ends_with('.')).unwrap_or_default())
+}
+
+pub fn is_lambda(frame: &str) -> bool {
+    frame.split('(').next().and_then(|name| name.rsplit('.').next()).is_some_and(|method| method.contains("lambda"))
+}
+
+/// As `method`, and without the numbers of anonymous classes either.
+pub fn without_numbers(frame: &str) -> String {
+    let name = method(frame);
+    Vec::from_iter(name.split('$').map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()))).join("$")
 }

@@ -1,20 +1,35 @@
 //! What the JVM device lacks and a phone has.
 
+use std::fmt;
+
 use serde::de::IntoDeserializer;
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::tidy;
+use super::{hosts, tidy};
 
 /// Something that the JVM device lacks and a phone has. It is never the app's fault.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Gap {
-    #[serde(default)]
     pub kind: GapKind,
+    /// The host that could not be reached, or the hardware that is missing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     pub cause: String,
     /// Present when the gap ended the app's process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
+}
+
+/// Why a crash may be the device's fault.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    /// The gap's cause.
+    #[serde(rename = "follows_gap")]
+    pub gap: String,
+    /// How we know that it led to the crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
 }
 
 /// The same as the device's `Gaps.Kind`.
@@ -34,6 +49,10 @@ pub enum GapKind {
     /// Another app's service, such as one of Play services.
     Service,
     Camera,
+    /// NFC, Bluetooth and USB.
+    Hardware,
+    /// A system call gave null. That is so common that it is reported only with a crash that it led to.
+    NullResult,
     /// Audio effects and PDF.
     Media,
     /// OpenGL and surfaces.
@@ -50,14 +69,41 @@ pub enum GapKind {
 }
 
 impl Gap {
-    /// From `GAP KIND: CAUSE` and the trace's lines, if any. Older logs have no kind.
+    /// From `GAP KIND [SUBJECT]: CAUSE` and the trace's lines, if any.
     pub(super) fn parse(lines: &[&str]) -> Self {
-        let (label, cause) = lines[0].split_once(':').unwrap_or_default();
-        let kind: StrDeserializer<Error> = label.trim().trim_start_matches("GAP").trim().into_deserializer();
+        let (label, cause) = lines[0].split_once(": ").unwrap_or_default();
+        let mut words = label.trim().splitn(3, ' ').skip(1);
+        let kind: StrDeserializer<Error> = words.next().unwrap_or_default().into_deserializer();
         Self {
             kind: GapKind::deserialize(kind).unwrap_or_default(),
+            subject: words.next().map(tidy),
             cause: tidy(cause),
             trace: (lines.len() > 1).then(|| lines[1..].join("\n")),
         }
+    }
+
+    /// A host that the app needs could not be reached.
+    pub fn is_needed_network(&self) -> bool {
+        self.kind == GapKind::Network && !self.subject.as_deref().is_some_and(hosts::is_telemetry)
+    }
+}
+
+impl GapKind {
+    /// What `Device::change_gap` does, for the kinds that it can change.
+    pub fn change(self) -> Option<&'static str> {
+        match self {
+            Self::Network => Some("every request was answered"),
+            Self::Provider => Some("the system's providers had rows"),
+            Self::Camera => Some("a camera was listed"),
+            Self::NativeCode => Some("native methods returned"),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.gap)?;
+        self.link.iter().try_for_each(|link| write!(f, ", and {link}"))
     }
 }

@@ -49,15 +49,13 @@ pub fn parse(package: &str, lines: &[&str]) -> Crash {
     // Empty when a cause is an UnknownHostException, for which Android logs no trace at all.
     let chain = chain(lines);
     let root = chain.last();
-    let is_apps = |frame: &&str| is_app_frame(package, frame);
-    let innermost_first: Vec<_> = chain.iter().rev().flat_map(|link| link.frames.iter().copied()).collect();
     let printed: Vec<_> = chain.iter().flat_map(|link| link.frames.iter().copied()).collect();
     let top_frame = top_app_frame(package, &printed);
-    let root_class = root.map_or("", |root| root.class);
-    let id = if root_class.ends_with(".JavascriptException") {
-        fingerprint::of_javascript(lines)
-    } else {
-        fingerprint::of_java(root_class, &innermost_first, is_apps)
+    let signature = signature(package, lines);
+    // The listeners that one method sets have one name, but for a number that changes from build to build.
+    let id = match subject(package, lines).filter(|_| is_thrown_in_lambda(package, lines)) {
+        Some(subject) => fingerprint::of("listener", &signature, [subject]),
+        None => signature,
     };
     Crash {
         id,
@@ -82,11 +80,41 @@ pub fn top_app_frame<'a>(package: &str, frames: &[&'a str]) -> Option<&'a str> {
     own().find(|frame| frame.starts_with(&maker)).or_else(|| own().next())
 }
 
-/// The root cause's frames, from where it was thrown down to the app's code.
-pub fn frames_above_app(crash: &Crash) -> Vec<&str> {
-    let lines: Vec<_> = crash.trace.lines().collect();
-    let frames = chain(&lines).pop().unwrap_or_default().frames;
-    frames.into_iter().take_while(|frame| !is_app_frame(&crash.package, frame)).collect()
+pub fn signature(package: &str, lines: &[&str]) -> String {
+    let root_class = chain(lines).last().map_or("", |root| root.class);
+    if root_class.ends_with(".JavascriptException") {
+        return fingerprint::of_javascript(lines);
+    }
+    fingerprint::of_java(root_class, &frames_from_root_cause(lines), |frame| is_app_frame(package, frame))
+}
+
+/// The part of the root cause's message that comes from the code and not from its data, on the JVM and on ART alike.
+pub fn subject(package: &str, lines: &[&str]) -> Option<String> {
+    let root = chain(lines).pop()?;
+    let message = root.message.trim();
+    if let Some(rest) = message.strip_prefix("lateinit property ") {
+        return rest.split(' ').next().map(tidy);
+    }
+    if message.starts_with("Cannot invoke \"") || message.starts_with("Attempt to invoke ") {
+        let method = message.split('(').next()?.rsplit('.').next()?;
+        // R8 checks for null by calling getClass, and its own names have a letter or two.
+        return (method != "getClass" && method.len() > 2).then(|| tidy(method));
+    }
+    let is_plain_text = !message.is_empty() && message.chars().all(|c| c.is_alphabetic() || " .,!?".contains(c));
+    let is_thrown_by_app = root.frames.first().is_some_and(|frame| is_app_frame(package, frame));
+    // The runtime words these itself.
+    let is_from_runtime = ["NullPointerException", "ArithmeticException"].iter().any(|name| root.class.ends_with(name));
+    (is_plain_text && is_thrown_by_app && !is_from_runtime && is_thrown_in_lambda(package, lines))
+        .then(|| tidy(message))
+}
+
+fn is_thrown_in_lambda(package: &str, lines: &[&str]) -> bool {
+    let frames = fingerprint::top_app_frames(&frames_from_root_cause(lines), |frame| is_app_frame(package, frame));
+    frames.first().is_some_and(|frame| fingerprint::is_lambda(frame))
+}
+
+pub fn frames_from_root_cause<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    chain(lines).into_iter().rev().flat_map(|link| link.frames).collect()
 }
 
 /// The first exception that has this frame, unless that is the root cause.

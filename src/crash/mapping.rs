@@ -136,7 +136,7 @@ impl Mapping {
             Kind::Exit => signals::exit(&crash.package, &lines),
             Kind::Anr | Kind::Native | Kind::Flutter => return crash,
         };
-        Crash { suspected_gap: crash.suspected_gap, ..retraced }
+        Crash { doubt: crash.doubt, ..retraced }
     }
 }
 

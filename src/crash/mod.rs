@@ -1,8 +1,9 @@
 //! Log lines turned into crashes and the device's gaps.
 
-mod blame;
 mod fingerprint;
 mod gap;
+mod hosts;
+mod identity;
 mod java;
 mod logcat;
 mod mapping;
@@ -14,8 +15,7 @@ mod signals;
 #[cfg(test)]
 mod tests;
 
-pub use blame::RecentGaps;
-pub use gap::{Gap, GapKind};
+pub use gap::{Doubt, Gap, GapKind};
 pub use mapping::Mapping;
 pub use saved::{SavedLog, read_saved_log};
 pub use scanner::scan;
@@ -26,7 +26,7 @@ use crate::text::{one_line, simple_name};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Crash {
-    /// The fingerprint: the same for every occurrence of one bug.
+    /// The same for every occurrence of one bug, in any build.
     pub id: String,
     pub kind: Kind,
     /// Empty if the log does not say whose process it was.
@@ -43,9 +43,9 @@ pub struct Crash {
     /// The exception that `top_app_frame` belongs to, where that is not the root cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wrapper: Option<Wrapper>,
-    /// The gap that the JVM device thinks may be behind it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub suspected_gap: Option<String>,
+    /// The gap whose result or exception the JVM device has seen reach it.
+    #[serde(skip)]
+    pub doubt: Option<Doubt>,
 }
 
 /// An exception that has another as its cause.
@@ -84,11 +84,10 @@ impl LogEntry {
         match self {
             Self::Crash(crash) => {
                 let wrapper_message = crash.wrapper.as_mut().map(|wrapper| &mut wrapper.message);
-                let texts =
-                    [Some(&mut crash.message), Some(&mut crash.trace), wrapper_message, crash.suspected_gap.as_mut()];
-                texts.into_iter().flatten().collect()
+                let gap = crash.doubt.as_mut().map(|doubt| &mut doubt.gap);
+                [Some(&mut crash.message), Some(&mut crash.trace), wrapper_message, gap].into_iter().flatten().collect()
             }
-            Self::Gap(gap) => std::iter::once(&mut gap.cause).chain(&mut gap.trace).collect(),
+            Self::Gap(gap) => std::iter::once(&mut gap.cause).chain(&mut gap.subject).chain(&mut gap.trace).collect(),
         }
     }
 }
@@ -129,7 +128,7 @@ impl Crash {
             top_app_frame: None,
             trace: lines.join("\n"),
             wrapper: None,
-            suspected_gap: None,
+            doubt: None,
         }
     }
 }

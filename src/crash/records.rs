@@ -168,7 +168,7 @@ fn opening(line: &Line) -> Option<Opening> {
     let text = line.message.trim_start();
     let names_process = text.starts_with("Process: ") && text.contains(", PID: ");
     Some(match line.tag {
-        "DeviceGap" if text.starts_with("GAP: ") || text.starts_with("GAP ") => Opening::Gap,
+        "DeviceGap" if text.starts_with("GAP ") => Opening::Gap,
         "DeviceGap" if text.starts_with("SUSPECT ") => Opening::Suspicion,
         // Shell commands such as `am` run in app_process, and exit with 1 for any error.
         tag if tag != "app_process" && exit_status(text).is_some_and(|status| status != 0) => Opening::Exit,
@@ -238,8 +238,8 @@ impl Record {
                     is_of_trace(message) || !self.lines.last().is_some_and(|last| is_frame(last))
                 }
                 Opening::Exit => is_frame(message),
-                Opening::Signal | Opening::Suspicion => false,
-                Opening::Tombstone | Opening::Anr | Opening::Flutter | Opening::Gap => true,
+                Opening::Signal => false,
+                Opening::Tombstone | Opening::Anr | Opening::Flutter | Opening::Gap | Opening::Suspicion => true,
             }
     }
 

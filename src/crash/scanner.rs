@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::gap::Gap;
+use super::gap::{Doubt, Gap};
 use super::logcat::{self, Line};
 use super::records::{Gatherer, Opening, Record};
-use super::{Crash, LogEntry, java, signals};
+use super::{Crash, LogEntry, java, signals, tidy};
 use crate::text::stable_hash;
 
 /// Every process's crashes, in order. `package` is the app of interest, which a report that names no
@@ -78,7 +78,7 @@ impl<'a> Scanner<'a> {
         let all: BTreeSet<_> = self.parsed.iter().map(|record| (record.opening, record.pid.clone())).collect();
         let mut earlier = BTreeSet::new();
         let mut entries = Vec::new();
-        let mut suspected_gap = None;
+        let mut doubt = None;
         for ParsedRecord { opening, pid, entry, .. } in self.parsed {
             let has = |reports: &BTreeSet<_>, opening| reports.contains(&(opening, pid.clone()));
             let has_fuller_report = match opening {
@@ -91,9 +91,11 @@ impl<'a> Scanner<'a> {
             earlier.insert((opening, pid));
             match entry {
                 _ if has_fuller_report => {}
-                SharedEntry::Gap(gap) if opening == Opening::Suspicion => suspected_gap = Some(gap.cause),
-                SharedEntry::Crash(mut crash) if suspected_gap.is_some() => {
-                    Rc::make_mut(&mut crash).suspected_gap = suspected_gap.take();
+                SharedEntry::Gap(gap) if opening == Opening::Suspicion => {
+                    doubt = Some(Doubt { gap: gap.cause, link: gap.trace.as_deref().map(tidy) });
+                }
+                SharedEntry::Crash(mut crash) if doubt.is_some() => {
+                    Rc::make_mut(&mut crash).doubt = doubt.take();
                     entries.push(SharedEntry::Crash(crash));
                 }
                 entry => entries.push(entry),

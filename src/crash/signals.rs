@@ -44,7 +44,7 @@ pub fn anr(package: &str, lines: &[&str]) -> Crash {
     let timeout = reason.split(' ').next().unwrap_or_default();
     let named_in_reason =
         reason.split(' ').filter(|word| word.contains(package) && word.contains('/') && component.is_empty());
-    let stack = stack_after(lines, |line| line.trim() == "Main thread:");
+    let stack = main_thread_stack(lines);
     let id = if stack.is_empty() {
         fingerprint::of("anr", timeout, named_in_reason.chain([component]).map(str::to_owned))
     } else {
@@ -61,13 +61,21 @@ pub fn anr(package: &str, lines: &[&str]) -> Crash {
 /// Only the JVM device logs the caller's stack. On a phone an exit is known by its status alone.
 pub fn exit(package: &str, lines: &[&str]) -> Crash {
     let status = lines.first().and_then(|line| records::exit_status(line)).unwrap_or_default();
-    let stack = stack_after(lines, |line| records::exit_status(line).is_some());
+    let stack = exit_stack(lines);
     Crash {
         id: fingerprint::of_stack("exit", &status.to_string(), &stack, |frame| java::is_app_frame(package, frame)),
         message: format!("the app ended its own process with status {status}"),
         top_app_frame: java::top_app_frame(package, &stack).map(tidy),
         ..Crash::blank(Kind::Exit, package, lines)
     }
+}
+
+pub fn main_thread_stack<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    stack_after(lines, |line| line.trim() == "Main thread:")
+}
+
+pub fn exit_stack<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    stack_after(lines, |line| records::exit_status(line).is_some())
 }
 
 /// The frames that follow the first such heading.

@@ -76,14 +76,15 @@ fn a_gap_is_not_a_crash() {
     let lines = logged(
         1,
         "DeviceGap",
-        "GAP: no camera\nGAP native-code: native code\nan.Error\n\tat com.app.A.go(Native Method)",
+        "GAP camera a camera: no camera\nGAP native-code: native code\nan.Error\n\tat com.app.A.go(Native Method)",
     );
     let fatal = Gap {
         kind: GapKind::NativeCode,
+        subject: None,
         cause: "native code".into(),
         trace: Some("an.Error\n\tat com.app.A.go(Native Method)".into()),
     };
-    let noted = Gap { kind: GapKind::Other, cause: "no camera".into(), trace: None };
+    let noted = Gap { kind: GapKind::Camera, subject: Some("a camera".into()), cause: "no camera".into(), trace: None };
     assert_eq!(scan(lines.iter().map(String::as_str), None), [LogEntry::Gap(noted), LogEntry::Gap(fatal)]);
 }
 
@@ -221,10 +222,8 @@ fn bugs_within_one_method_differ_and_one_bug_is_the_same_on_both_runtimes() {
 }
 
 #[test]
-fn a_gap_stored_without_a_kind_or_with_an_unknown_one_is_read() {
-    for stored in [r#"{"cause":"x"}"#, r#"{"kind":"teleport","cause":"x"}"#] {
-        assert_eq!(serde_json::from_str::<Gap>(stored).unwrap().kind, GapKind::Other);
-    }
+fn a_gap_of_a_later_releases_kind_is_read() {
+    assert_eq!(serde_json::from_str::<Gap>(r#"{"kind":"teleport","cause":"x"}"#).unwrap().kind, GapKind::Other);
 }
 
 #[test]
@@ -276,33 +275,37 @@ fn an_anr_with_a_stack_is_known_by_it() {
 }
 
 #[test]
-fn a_gap_excuses_only_a_crash_that_it_could_have_caused() {
-    let excuses = |kind: GapKind, thrown: &str| {
-        let mut gaps = RecentGaps::default();
-        gaps.note(&Gap { kind, cause: "the gap".into(), trace: None });
-        gaps.note(&Gap { kind: GapKind::OtherApp, cause: "a later one".into(), trace: None });
-        let crash = crashes(&fatal(1, "com.app", &format!("{thrown}\n\tat com.app.A.go(A.java:1)"))).remove(0);
-        let cause = gaps.possible_cause_of(&crash);
-        gaps.begin_step();
-        assert_eq!(gaps.possible_cause_of(&crash), None);
-        cause.inspect(|cause| assert_eq!(cause, "the gap")).is_some()
-    };
-    let empty_list = "java.lang.IndexOutOfBoundsException: 0\n\tat java.util.ArrayList.get(ArrayList.java:4)";
-    assert!(excuses(GapKind::Provider, empty_list));
-    assert!(!excuses(GapKind::Webview, empty_list));
-    assert!(!excuses(GapKind::NativeCode, empty_list));
-    assert!(excuses(GapKind::Webview, "java.lang.IllegalStateException\n\tat android.webkit.WebView.zoomBy(W.java:1)"));
-    assert!(!excuses(GapKind::Network, "java.lang.IllegalStateException: two drafts"));
-    assert!(excuses(GapKind::Service, "java.lang.NullPointerException: Cannot invoke \"com.app.Billing.buy()\""));
-    assert!(!excuses(GapKind::Service, "java.lang.NullPointerException: Cannot invoke \"android.view.View.getId()\""));
+fn the_devices_suspicion_goes_to_the_next_crash_only() {
+    let suspicion = logged(1, "DeviceGap", "SUSPECT network a.test: no network\nits exception reached the crash");
+    let found = crashes(&[suspicion, fatal(1, "com.app", "a.Oops"), fatal(2, "com.app", "a.Oops")].concat());
+    let doubts = Vec::from_iter(found.iter().map(|crash| crash.doubt.as_ref().map(Doubt::to_string)));
+    assert_eq!(doubts, [Some("no network, and its exception reached the crash".to_owned()), None]);
 }
 
 #[test]
-fn the_devices_suspicion_goes_to_the_next_crash_only() {
-    let suspicion = logged(1, "DeviceGap", "SUSPECT network: no network");
-    let found = crashes(&[suspicion, fatal(1, "com.app", "a.Oops"), fatal(2, "com.app", "a.Oops")].concat());
-    let causes = Vec::from_iter(found.iter().map(|crash| RecentGaps::default().possible_cause_of(crash)));
-    assert_eq!(causes, [Some("no network".to_owned()), None]);
+fn listeners_of_one_method_differ_by_what_failed_on_either_runtime() {
+    let null = |number: u32, message: &str| {
+        id(&format!(
+            "java.lang.NullPointerException: {message}\n\tat com.app.A.lambda$onCreate${number}(A.java:1{number})"
+        ))
+    };
+    let trim = null(0, "Cannot invoke \"String.trim()\" because \"this.link\" is null");
+    assert_ne!(trim, null(1, "Cannot invoke \"String.toUpperCase()\" because \"this.title\" is null"));
+    let on_art =
+        "Attempt to invoke virtual method 'java.lang.String java.lang.String.trim()' on a null object reference";
+    assert_eq!(trim, null(4, on_art));
+    let thrown = |message: &str| id(&format!("a.Oops: {message}\n\tat com.app.A.onCreate$lambda$1(A.kt:1)"));
+    assert_ne!(thrown("no title"), thrown("no link"));
+    assert_eq!(thrown("no note 1"), thrown("no note 2"));
+}
+
+#[test]
+fn a_site_tells_lines_apart_and_a_renumbered_crash_still_resembles_itself() {
+    let crash = |frame: &str| crashes(&fatal(1, "com.app", &format!("a.Oops\n\tat com.app.{frame}"))).remove(0);
+    let first = crash("A$1.onClick(A.java:7)");
+    assert_ne!(first.site(), crash("A$1.onClick(A.java:9)").site());
+    assert!(first.resembles(&crash("A$2.onClick(A.java:30)")));
+    assert!(!first.resembles(&crash("B$1.onClick(B.java:7)")));
 }
 
 #[test]

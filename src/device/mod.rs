@@ -35,7 +35,6 @@ pub trait Device {
         Err(DeviceError::Declined("this device opens only the launcher".into()))
     }
     /// Makes the calls that meet this kind of gap succeed with made-up results, from the app's next launch on.
-    #[allow(dead_code)]
     fn change_gap(&mut self, _kind: Option<GapKind>) -> Result<(), DeviceError> {
         Err(DeviceError::Declined("this device has no gaps".into()))
     }

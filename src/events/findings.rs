@@ -1,82 +1,153 @@
-//! The findings that are not crashes, and which of them fail the run.
+//! What a run's state holds for each crash and other finding.
+
+use std::collections::BTreeSet;
 
 use super::history::Position;
-use super::verdict::Gate;
-use super::{Problem, ProblemKind, RecordedStep, Reproduction, RunState, Status};
-use crate::screen::wire_name;
-use crate::text::count;
+use super::{Problem, ProblemKind, RecordedStep, Reproduction, RunState};
+use crate::action::Action;
+use crate::crash::{Crash, Doubt};
+use crate::oracle::Finding;
+use crate::screen::Role;
+
+const MAX_LATER_POSITIONS: usize = 3;
 
 #[derive(Debug, Clone)]
 pub struct FindingRecord {
-    pub problem: Problem,
+    /// As first seen. It has a doubt only if every sighting had one.
+    pub finding: Finding,
+    pub hits: u64,
+    /// These four are of its first sighting.
+    pub millis: u64,
+    pub screen: Option<String>,
     pub picture: Option<String>,
-    /// Where the steps end that lead up to the problem's own test.
+    /// Where the steps end that lead up to it, or to its own test.
     pub position: Position,
+    /// The next few times that it was seen.
+    pub later_positions: Vec<Position>,
     /// For one that the model reported, where its task began.
     pub task_began: Option<Position>,
+    /// For a crash in a listener, the controls that it was seen on.
+    pub controls: BTreeSet<String>,
     pub reproduction: Option<Reproduction>,
-    pub on_base: Option<bool>,
+    /// The gap without which its steps did not lead to it.
+    pub needed_gap: Option<Doubt>,
+    pub on_base: OnBase,
+}
+
+/// What came of trying a finding's steps on the base build.
+#[derive(Debug, Clone, PartialEq)]
+pub enum OnBase {
+    /// With the reason, if that is not a lack of time.
+    NotTried(Option<String>),
+    /// The base build cannot take the steps, for this reason.
+    StepsNotTaken(String),
+    /// It took them, and `met_gap` if it met the gap that the crash is blamed on.
+    DidNotHappen {
+        met_gap: bool,
+    },
+    Happened,
+}
+
+impl OnBase {
+    pub fn happened(&self) -> Option<bool> {
+        match self {
+            Self::Happened => Some(true),
+            Self::DidNotHappen { .. } => Some(false),
+            Self::NotTried(_) | Self::StepsNotTaken(_) => None,
+        }
+    }
+
+    pub fn is_tried(&self) -> bool {
+        !matches!(self, Self::NotTried(_))
+    }
 }
 
 impl FindingRecord {
-    pub fn is_models_opinion(&self) -> bool {
-        self.problem.kind == ProblemKind::Functional
+    pub fn id(&self) -> &str {
+        self.finding.id()
     }
 
+    pub fn is_models_opinion(&self) -> bool {
+        self.finding.problem_kind() == Some(ProblemKind::Functional)
+    }
+
+    /// While exploring and in every replay together.
+    pub fn times_seen(&self) -> u64 {
+        let again =
+            self.reproduction.as_ref().map_or(0, |reproduction| reproduction.sightings + reproduction.reproduced);
+        self.hits + u64::from(again)
+    }
+
+    /// How its replays went, in a few words.
     pub fn replays(&self) -> String {
         match &self.reproduction {
             None | Some(Reproduction { replays: 0, .. }) => "not replayed".to_owned(),
             Some(Reproduction { could_not_replay: Some(_), .. }) => "could not replay".to_owned(),
+            Some(Reproduction { reproduced: 0, .. }) if self.times_seen() > 1 => {
+                format!("not reproduced, but seen {} times", self.times_seen())
+            }
+            Some(Reproduction { reproduced: 0, .. }) => "not reproduced".to_owned(),
             Some(Reproduction { replays, reproduced, .. }) => format!("reproduced {reproduced} of {replays}"),
         }
     }
 
+    pub fn could_not_replay(&self) -> Option<&str> {
+        self.reproduction.as_ref()?.could_not_replay.as_deref()
+    }
+
+    /// Whether its script starts with the data that the app has.
+    pub fn keeps_data(&self) -> bool {
+        self.reproduction.as_ref().map_or(!self.position.began_fresh, |reproduction| reproduction.keeps_data)
+    }
+
+    /// The gap that it has been linked to. What its replays showed counts before what exploring did.
+    pub fn doubt(&self) -> Option<&Doubt> {
+        let seen = match &self.reproduction {
+            Some(Reproduction { reproduced: 1.., doubt, .. }) => doubt,
+            _ => &self.finding.doubt,
+        };
+        seen.as_ref().or(self.needed_gap.as_ref())
+    }
+
     /// A rule's finding that no replay showed came of something that changed by itself.
     fn is_disproved(&self) -> bool {
-        let was_not_seen = |replays: &Reproduction| replays.reproduced + replays.sightings == 0;
-        self.problem.test.is_empty()
-            && !self.is_models_opinion()
-            && self.reproduction.as_ref().is_some_and(was_not_seen)
+        let is_by_rule = !self.finding.is_crash() && self.finding.test().is_empty() && !self.is_models_opinion();
+        is_by_rule && self.reproduction.is_some() && self.times_seen() == self.hits
     }
 }
 
 impl RunState {
-    /// By kind, and then as they were found.
+    /// Crashes and then the other findings by kind, each in the order found.
     pub fn findings(&self) -> Vec<&FindingRecord> {
         let mut records: Vec<_> = self.findings.iter().filter(|record| !record.is_disproved()).collect();
-        records.sort_by_key(|record| record.problem.kind);
+        records.sort_by_key(|record| record.finding.problem_kind());
         records
+    }
+
+    pub fn crashes(&self) -> Vec<(&FindingRecord, &Crash)> {
+        self.findings.iter().filter_map(|record| Some((record, record.finding.crash()?))).collect()
+    }
+
+    pub fn problems(&self) -> Vec<(&FindingRecord, &Problem)> {
+        self.findings().into_iter().filter_map(|record| Some((record, record.finding.problem()?))).collect()
+    }
+
+    pub fn findings_with_disproved(&self) -> &[FindingRecord] {
+        &self.findings
     }
 
     /// Disproved ones too.
     pub fn finding(&self, id: &str) -> Option<&FindingRecord> {
-        self.findings.iter().find(|record| record.problem.id == id)
+        self.findings.iter().find(|record| record.id() == id)
     }
 
-    /// With the reason, for a known one.
-    pub fn finding_status(&self, record: &FindingRecord) -> (Status, Option<&'static str>) {
-        if self.info.known_crashes.contains(&record.problem.id) {
-            (Status::Known, Some("it is in the baseline"))
-        } else if record.on_base == Some(true) {
-            (Status::Known, Some("it happens on the base build too"))
-        } else {
-            (Status::New, None)
-        }
-    }
-
-    pub fn fails_run(&self, record: &FindingRecord) -> bool {
-        let kind = record.problem.kind;
-        (kind == ProblemKind::Check || self.info.gates.fail_on.contains(&kind))
-            && self.finding_status(record).0 == Status::New
-    }
-
-    /// The best steps known, without the problem's own test.
-    pub fn steps_to_finding(&self, record: &FindingRecord) -> Vec<RecordedStep> {
+    /// The best steps known, without the finding's own test.
+    pub fn steps_to(&self, record: &FindingRecord) -> Vec<RecordedStep> {
         let history = self.history_of(&record.position);
         match (&record.reproduction, &record.task_began) {
             (Some(reproduction), _) => reproduction.steps.clone(),
             (None, Some(began)) => history.path_through(began, &record.position),
-            (None, None) if record.problem.kind.is_static() => history.first_path_to(&record.position),
+            (None, None) if record.finding.is_static() => history.first_path_to(&record.position),
             (None, None) => history.path_since_launch(&record.position),
         }
     }
@@ -86,24 +157,63 @@ impl RunState {
         self.info.checks.iter().filter(|name| !self.checks_finished.contains_key(*name)).map(String::as_str).collect()
     }
 
-    pub(super) fn finding_gates(&self) -> Vec<Gate> {
-        let failing = |kind| {
-            self.findings().into_iter().filter(|record| record.problem.kind == kind && self.fails_run(record)).count()
-        };
-        let mut gates = Vec::new();
-        if !self.info.checks.is_empty() {
-            let failed = failing(ProblemKind::Check);
-            gates.push(Gate::new(
-                "--check".to_owned(),
-                failed > 0,
-                format!("{} failed", count(failed, "check", "checks")),
-            ));
+    pub(super) fn update_finding(&mut self, id: &str, update: impl FnOnce(&mut FindingRecord)) {
+        if let Some(record) = self.findings.iter_mut().find(|record| record.id() == id) {
+            update(record);
         }
-        for &kind in &self.info.gates.fail_on {
-            let (name, new) = (wire_name(&kind), failing(kind));
-            let shortfall = format!("it has {new} new {name} {}", if new == 1 { "finding" } else { "findings" });
-            gates.push(Gate::new(format!("--fail-on {name}"), new > 0, shortfall));
-        }
-        gates
     }
+
+    /// Of merged runs, one that saw it on the base build outweighs the others, and any that tried those that did not.
+    pub(super) fn add_base_result(&mut self, id: &str, result: OnBase) {
+        self.update_finding(id, |record| {
+            if record.on_base != OnBase::Happened && (result.is_tried() || !record.on_base.is_tried()) {
+                record.on_base = result;
+            }
+        });
+    }
+
+    pub(super) fn add_finding(&mut self, finding: Finding, picture: Option<String>) {
+        let kind = finding.problem_kind();
+        let check_began = self.own_device().check_began.clone().filter(|_| kind == Some(ProblemKind::Check));
+        let position = check_began.unwrap_or_else(|| self.position());
+        let task_began = self.open_task().and_then(|task| task.began.clone());
+        let history = &mut self.own_device().history;
+        let last = history.entries.last().cloned();
+        if finding.is_crash() {
+            history.note_death();
+        }
+        let is_in_listener = finding.crash().is_some_and(Crash::is_in_listener);
+        let control = last.as_ref().filter(|_| is_in_listener).and_then(|last| control_of(&last.step.action));
+        let millis = self.exploring_ms();
+        let Some(known) = self.findings.iter_mut().find(|record| record.id() == finding.id()) else {
+            return self.findings.push(FindingRecord {
+                finding,
+                hits: 1,
+                millis,
+                screen: last.map(|last| last.screen),
+                picture,
+                position,
+                later_positions: Vec::new(),
+                task_began: task_began.filter(|_| kind == Some(ProblemKind::Functional)),
+                controls: control.into_iter().collect(),
+                reproduction: None,
+                needed_gap: None,
+                on_base: OnBase::NotTried(None),
+            });
+        };
+        known.hits += 1;
+        known.controls.extend(control);
+        if finding.doubt.is_none() {
+            known.finding.doubt = None;
+        }
+        if known.later_positions.len() < MAX_LATER_POSITIONS {
+            known.later_positions.push(position);
+        }
+    }
+}
+
+/// A name for the action's control that another run would give it too. A row is named by its data, and so has none.
+pub(super) fn control_of(action: &Action) -> Option<String> {
+    let (control, _) = action.target().filter(|(control, _)| control.role != Role::Row)?;
+    [&control.resource_id, &control.name].into_iter().find(|name| !name.is_empty()).cloned()
 }

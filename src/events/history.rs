@@ -28,6 +28,9 @@ pub struct RecordedStep {
     /// In a replay, its target's place among the widgets of that role and id, which no language changes.
     #[serde(skip)]
     pub place: Option<usize>,
+    /// In a replay, the names of all the controls that were there to choose from.
+    #[serde(skip)]
+    pub names_on_screen: Vec<String>,
     /// Of the screen before it, relative to the run's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<String>,
@@ -80,7 +83,15 @@ struct Span<'a> {
 
 impl RecordedStep {
     pub fn new(action: Action) -> Self {
-        Self { action, is_setup: false, area: None, label_index: None, place: None, screenshot: None }
+        Self {
+            action,
+            is_setup: false,
+            area: None,
+            label_index: None,
+            place: None,
+            names_on_screen: Vec::new(),
+            screenshot: None,
+        }
     }
 }
 

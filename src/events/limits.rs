@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::RunState;
-use crate::crash::GapKind;
+use crate::action::Action;
+use crate::crash::{Gap, GapKind};
 use crate::text::{count, one_line, simple_name};
+use crate::vocabulary::Concept;
 
 /// Web content limits a run if at least one screen in this many is a web page.
 const SCREENS_PER_WEB_PAGE: usize = 3;
@@ -12,10 +14,12 @@ const SCREENS_PER_WEB_PAGE: usize = 3;
 const FEW_SCREENS: usize = 2;
 const CAUSES_NAMED: usize = 3;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Limitation {
     pub cause: LimitCause,
     pub detail: String,
+    /// The hosts, the hardware or the framework that it is about. The one that mattered most comes first.
+    pub subjects: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -25,6 +29,7 @@ pub enum LimitCause {
     SignIn,
     Webview,
     NativeCode,
+    Hardware,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,27 +42,78 @@ pub enum SignInState {
 }
 
 impl RunState {
+    /// What mattered most comes first.
     pub fn limited_by(&self) -> Vec<Limitation> {
+        let framework = self.info.framework.as_ref();
+        let native_code = self.native_calls();
+        // An app that its framework cannot draw gets no further with a network.
+        if let Some(limit) = native_code.as_ref().filter(|_| framework.is_some_and(|framework| !framework.is_web)) {
+            return vec![limit.clone()];
+        }
+        let limit = |cause, subjects| move |detail| Limitation { cause, detail, subjects };
+        let web_framework = Vec::from_iter(framework.filter(|found| found.is_web).map(|found| found.name.clone()));
+        let sign_in_host = Vec::from_iter(self.sign_in_gap.as_ref().map(host_of));
         let found = [
-            (LimitCause::Network, self.refused_connections()),
-            (LimitCause::SignIn, self.sign_in_not_passed()),
-            (LimitCause::Webview, self.unread_web_content()),
-            (LimitCause::NativeCode, self.native_calls()),
+            native_code,
+            self.unread_web_content().map(limit(LimitCause::Webview, web_framework)),
+            self.sign_in_not_passed().map(limit(LimitCause::SignIn, sign_in_host)),
+            self.missing_hardware(),
+            self.refused_connections(),
         ];
-        found.into_iter().filter_map(|(cause, detail)| Some(Limitation { cause, detail: detail? })).collect()
+        found.into_iter().flatten().collect()
     }
 
-    fn refused_connections(&self) -> Option<String> {
-        let (hits, causes) = self.gaps_of(GapKind::Network, false)?;
-        Some(format!("the app could not reach the network {}: {causes}", count(hits, "time", "times")))
+    /// The host that a sign-in needed and could not reach.
+    pub fn sign_in_host(&self) -> Option<String> {
+        self.sign_in_gap.as_ref().filter(|_| self.sign_in != SignInState::Passed).map(host_of)
     }
 
-    fn native_calls(&self) -> Option<String> {
-        let (hits, causes) = self.gaps_of(GapKind::NativeCode, true)?;
-        Some(format!("native code stopped the app {}: {causes}", count(hits, "time", "times")))
+    /// Follows whether the device's last action asked to be signed in: with a button that says so, or after a password.
+    pub(super) fn note_sign_in(&mut self, action: &Action, screen: &str) {
+        let button = match action {
+            Action::Wait { .. } => return,
+            Action::Touch { target } if Concept::SignIn.is_in(&target.name) => Some(target.name.clone()),
+            _ => None,
+        };
+        let device = self.own_device();
+        device.password_screen.take_if(|typed_on| typed_on != screen);
+        if action.types_password() {
+            device.password_screen = Some(screen.to_owned());
+        }
+        device.is_signing_in = button.is_some() || (device.password_screen.is_some() && action.typing().is_none());
+        self.sign_in_button = self.sign_in_button.take().or(button);
+    }
+
+    fn refused_connections(&self) -> Option<Limitation> {
+        self.limit_of_gaps(LimitCause::Network, "the app could not reach the network", Gap::is_needed_network)
+    }
+
+    fn missing_hardware(&self) -> Option<Limitation> {
+        let is_hardware = |gap: &Gap| matches!(gap.kind, GapKind::Camera | GapKind::Hardware) && gap.subject.is_some();
+        self.limit_of_gaps(LimitCause::Hardware, "the app asked for missing hardware", is_hardware)
+    }
+
+    fn native_calls(&self) -> Option<Limitation> {
+        let is_fatal_call = |gap: &Gap| gap.kind == GapKind::NativeCode && gap.trace.is_some();
+        let stops = self.limit_of_gaps(LimitCause::NativeCode, "native code stopped the app", is_fatal_call);
+        let is_simulated = self.device.as_ref().is_some_and(|device| device.is_simulated());
+        let Some(framework) = self.info.framework.as_ref().filter(|found| !found.is_web && is_simulated) else {
+            return stops;
+        };
+        let detail = format!("the app is built with {}, which the JVM device cannot run", framework.name);
+        let is_in_use = stops.is_some() || self.screens.len() <= FEW_SCREENS;
+        is_in_use.then(|| Limitation { cause: LimitCause::NativeCode, detail, subjects: vec![framework.name.clone()] })
     }
 
     fn sign_in_not_passed(&self) -> Option<String> {
+        let detail = self.sign_in_outcome()?;
+        Some(
+            self.sign_in_host()
+                .map_or(detail.clone(), |host| format!("{detail}, for lack of a network to reach {host}")),
+        )
+    }
+
+    fn sign_in_outcome(&self) -> Option<String> {
         match &self.sign_in {
             SignInState::Refused(Some(activity)) => {
                 Some(format!("the sign-in in {} was never passed", simple_name(activity)))
@@ -81,16 +137,27 @@ impl RunState {
                 count(screens, "screen", "screens")
             ));
         }
-        let has_blank_web_view = self.gaps_of(GapKind::Webview, false).is_some();
+        let has_blank_web_view = self.gaps.iter().any(|record| record.gap.kind == GapKind::Webview);
         (has_blank_web_view && screens <= FEW_SCREENS).then(|| "the app's web view stayed blank".to_owned())
     }
 
-    /// How often gaps of this kind were met, and the first few causes.
-    fn gaps_of(&self, kind: GapKind, only_fatal: bool) -> Option<(usize, String)> {
-        let all = self.gaps.iter().filter(|record| record.gap.kind == kind);
-        let records: Vec<_> = all.filter(|record| !only_fatal || record.gap.trace.is_some()).collect();
+    /// Says how often these gaps were met, and names those that were met most.
+    fn limit_of_gaps(&self, cause: LimitCause, what: &str, is_one: impl Fn(&Gap) -> bool) -> Option<Limitation> {
+        let mut records: Vec<_> = self.gaps.iter().filter(|record| is_one(&record.gap)).collect();
+        records.sort_by_key(|record| std::cmp::Reverse(record.hits));
+        let hits: u64 = records.iter().map(|record| record.hits).sum();
         let causes: Vec<_> = records.iter().take(CAUSES_NAMED).map(|record| one_line(&record.gap.cause, 120)).collect();
-        let hits = records.iter().map(|record| record.hits as usize).sum();
-        (hits > 0).then(|| (hits, causes.join("; ")))
+        let mut subjects = Vec::new();
+        for subject in records.iter().filter_map(|record| record.gap.subject.as_ref()) {
+            if !subjects.contains(subject) {
+                subjects.push(subject.clone());
+            }
+        }
+        let detail = format!("{what} {}: {}", count(hits as usize, "time", "times"), causes.join("; "));
+        (hits > 0).then_some(Limitation { cause, detail, subjects })
     }
+}
+
+fn host_of(gap: &Gap) -> String {
+    gap.subject.clone().unwrap_or_else(|| "its server".to_owned())
 }

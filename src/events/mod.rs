@@ -2,21 +2,25 @@
 
 mod findings;
 mod history;
+mod known;
 mod limits;
 mod records;
 mod state;
+mod status;
 mod stop;
 mod verdict;
 
 pub use crate::agent::{Author, Outcome};
 pub use crate::oracle::{Problem, ProblemKind};
-pub use findings::FindingRecord;
+pub use findings::{FindingRecord, OnBase};
 pub use history::RecordedStep;
-pub use limits::LimitCause;
-pub use records::{CoveragePoint, CrashRecord, TaskRecord};
+pub use known::KnownFinding;
+pub use limits::{LimitCause, Limitation};
+pub use records::{CoveragePoint, TaskRecord};
 pub use state::RunState;
+pub use status::Status;
 pub use stop::{Ending, StopReason};
-pub use verdict::{Status, Verdict};
+pub use verdict::Verdict;
 
 use std::collections::BTreeMap;
 
@@ -25,9 +29,10 @@ use serde::{Deserialize, Serialize};
 use crate::action::Action;
 use crate::apk::{ChangedMethod, Excluded};
 use crate::configuration::Configuration;
-use crate::crash::{Crash, Gap};
+use crate::crash::{Doubt, Gap};
 use crate::device::DeviceInfo;
 use crate::model::Role;
+use crate::oracle::Finding;
 use crate::screen::Rect;
 
 /// Of `events.jsonl`. New events and fields do not change it.
@@ -46,6 +51,7 @@ pub struct LoggedEvent {
     pub event: Event,
 }
 
+/// The log has two names for each event about a finding: one for crashes, and one for the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
@@ -157,16 +163,16 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         assertion: Option<Action>,
     },
-    /// Every occurrence. `needs_real_device` marks one that may be the JVM device's fault.
+    /// Every occurrence. It `needs_real_device` if it has a doubt.
     Crash {
-        crash: Crash,
+        #[serde(flatten)]
+        finding: Box<Finding>,
         needs_real_device: bool,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        follows_gap: Option<String>,
     },
     /// The first sighting of a finding that is not a crash.
     Finding {
-        problem: Box<Problem>,
+        #[serde(flatten)]
+        finding: Box<Finding>,
         picture: Option<String>,
     },
     /// The explorer began to play one of the user's checks.
@@ -193,19 +199,24 @@ pub enum Event {
     },
     /// Later events are about replays.
     ExploringEnded,
-    /// A later one for the same crash replaces an earlier one.
+    /// A later one for the same finding replaces an earlier one.
     CrashReplayed(Box<Reproduction>),
-    CrashTriedOnBase {
-        id: String,
-        happened: bool,
-    },
     FindingReplayed(Box<Reproduction>),
-    FindingTriedOnBase {
+    /// The crash's steps did not lead to it while the gap was changed.
+    CrashNeededGap {
         id: String,
-        happened: bool,
+        #[serde(flatten)]
+        doubt: Doubt,
     },
-    /// Of a crash or another finding.
+    CrashTriedOnBase(BaseTrial),
+    FindingTriedOnBase(BaseTrial),
+    /// The base build cannot take a finding's steps.
     NotCheckedOnBase {
+        id: String,
+        why: String,
+    },
+    /// Something other than a lack of time kept a finding from being tried on the base build.
+    NotCompared {
         id: String,
         why: String,
     },
@@ -228,6 +239,56 @@ pub enum Event {
     /// From a later release.
     #[serde(other)]
     Unknown,
+}
+
+impl Event {
+    pub fn found(finding: Finding, picture: Option<String>) -> Self {
+        let finding = Box::new(finding);
+        if finding.is_crash() {
+            Self::Crash { needs_real_device: finding.doubt.is_some(), finding }
+        } else {
+            Self::Finding { finding, picture }
+        }
+    }
+
+    pub fn replayed(finding: &Finding, reproduction: Reproduction) -> Self {
+        let event = if finding.is_crash() { Self::CrashReplayed } else { Self::FindingReplayed };
+        event(Box::new(reproduction))
+    }
+
+    pub fn tried_on_base(finding: &Finding, result: OnBase) -> Option<Self> {
+        let id = finding.id().to_owned();
+        let tried = if finding.is_crash() { Self::CrashTriedOnBase } else { Self::FindingTriedOnBase };
+        match result {
+            OnBase::Happened => Some(tried(BaseTrial { id, happened: true, met_gap: false })),
+            OnBase::DidNotHappen { met_gap } => Some(tried(BaseTrial { id, happened: false, met_gap })),
+            OnBase::StepsNotTaken(why) => Some(Self::NotCheckedOnBase { id, why }),
+            OnBase::NotTried(why) => why.map(|why| Self::NotCompared { id, why }),
+        }
+    }
+
+    /// The id of the finding that it is about.
+    pub fn finding_id_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Crash { finding, .. } | Self::Finding { finding, .. } => Some(finding.id_mut()),
+            Self::CrashReplayed(reproduction) | Self::FindingReplayed(reproduction) => Some(&mut reproduction.id),
+            Self::CrashTriedOnBase(trial) | Self::FindingTriedOnBase(trial) => Some(&mut trial.id),
+            Self::CrashNeededGap { id, .. } | Self::NotCheckedOnBase { id, .. } | Self::NotCompared { id, .. } => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A finding's steps on the base build.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BaseTrial {
+    pub id: String,
+    pub happened: bool,
+    /// The base build met the gap that the crash is blamed on, and ran on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub met_gap: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -256,9 +317,17 @@ pub struct RunInfo {
     /// The ids in the baseline.
     #[serde(default)]
     pub known_crashes: Vec<String>,
+    #[serde(default)]
+    pub baseline: Vec<KnownFinding>,
+    /// A finding is new only once it has been tried on that build.
+    #[serde(default)]
+    pub has_base_build: bool,
     /// The names of the user's checks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<String>,
+    /// What draws the whole app in place of Android's views.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub framework: Option<Framework>,
     /// What is known beforehand of why an activity may be missed.
     #[serde(default)]
     pub obstacles: BTreeMap<String, String>,
@@ -276,6 +345,13 @@ pub struct RunInfo {
     pub is_shard: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub merged_from: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Framework {
+    pub name: String,
+    /// It draws in a web view. Any other is native code.
+    pub is_web: bool,
 }
 
 impl RunInfo {
@@ -300,7 +376,7 @@ pub struct CodeCoverage {
     pub includes_libraries: bool,
 }
 
-/// A crash's steps, and how their replays went.
+/// A finding's steps, and how their replays went.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reproduction {
     pub id: String,
@@ -316,9 +392,10 @@ pub struct Reproduction {
     /// Why none of the replays got through its steps, if none did. That says nothing about the crash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub could_not_replay: Option<String>,
-    /// Each replay that crashed may have been the JVM device's fault.
+    /// Each replay that showed it had a doubt, of which `doubt` is the last.
     pub is_doubtful: bool,
-    pub follows_gap: Option<String>,
+    #[serde(flatten)]
+    pub doubt: Option<Doubt>,
     /// Of the screen after the last step, for a finding that is not a crash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_screenshot: Option<String>,

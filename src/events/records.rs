@@ -1,4 +1,4 @@
-//! What a run's state holds for each screen, task, crash and gap.
+//! What a run's state holds for each screen, task and gap.
 
 use std::collections::BTreeSet;
 
@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::history::{History, Position};
 use super::{Author, ModelCall, Outcome, Reproduction};
 use crate::action::Action;
-use crate::apk::{ChangeIds, ChangedMethod};
+use crate::apk::ChangedMethod;
 use crate::configuration::Configuration;
-use crate::crash::{Crash, Gap};
+use crate::crash::Gap;
 
 /// What one of the run's devices has done.
 #[derive(Debug, Default)]
@@ -26,6 +26,10 @@ pub struct DeviceRecord {
     /// Where it began the latest of the user's checks.
     pub(super) check_began: Option<Position>,
     pub(super) last_action_used_a_control: bool,
+    /// The screen on which a password has just been typed.
+    pub(super) password_screen: Option<String>,
+    /// Its last action, other than a wait, asked to be signed in.
+    pub(super) is_signing_in: bool,
 }
 
 #[derive(Debug)]
@@ -56,10 +60,6 @@ pub struct ChangesRecord {
 impl ChangesRecord {
     pub fn missed(&self) -> impl Iterator<Item = &ChangedMethod> {
         self.methods.iter().filter(|method| !self.ran.contains(&method.key))
-    }
-
-    pub fn missed_ids(&self) -> ChangeIds {
-        (0..self.methods.len()).filter(|&id| !self.ran.contains(&self.methods[id].key)).collect()
     }
 
     pub fn covered(&self) -> usize {
@@ -102,24 +102,6 @@ pub struct TaskStepRecord {
     pub reason: String,
     pub critique: Option<String>,
     pub observation: Option<String>,
-}
-
-#[derive(Debug, Clone)]
-pub struct CrashRecord {
-    pub crash: Crash,
-    pub hits: u64,
-    /// These three are of its first occurrence.
-    pub millis: u64,
-    pub screen: Option<String>,
-    pub position: Position,
-    /// The next few times that it was seen.
-    pub later_positions: Vec<Position>,
-    /// Each of its occurrences may have been the JVM device's fault.
-    pub is_doubtful: bool,
-    pub follows_gap: Option<String>,
-    pub reproduction: Option<Reproduction>,
-    /// Whether it happened on the base build, if it was tried there.
-    pub on_base: Option<bool>,
 }
 
 #[derive(Debug)]
@@ -170,32 +152,6 @@ impl TaskRecord {
             assertion: None,
             test: None,
         }
-    }
-}
-
-impl CrashRecord {
-    /// While exploring and in every replay together.
-    pub fn times_seen(&self) -> u64 {
-        let again =
-            self.reproduction.as_ref().map_or(0, |reproduction| reproduction.sightings + reproduction.reproduced);
-        self.hits + u64::from(again)
-    }
-
-    /// How its replays went, in a few words.
-    pub fn replays(&self) -> String {
-        match &self.reproduction {
-            None | Some(Reproduction { replays: 0, .. }) => "not replayed".to_owned(),
-            Some(Reproduction { could_not_replay: Some(_), .. }) => "could not replay".to_owned(),
-            Some(Reproduction { reproduced: 0, .. }) if self.times_seen() > 1 => {
-                format!("not reproduced, but seen {} times", self.times_seen())
-            }
-            Some(Reproduction { reproduced: 0, .. }) => "not reproduced".to_owned(),
-            Some(Reproduction { replays, reproduced, .. }) => format!("reproduced {reproduced} of {replays}"),
-        }
-    }
-
-    pub fn could_not_replay(&self) -> Option<&str> {
-        self.reproduction.as_ref()?.could_not_replay.as_deref()
     }
 }
 

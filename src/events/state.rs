@@ -2,22 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::findings::control_of;
 use super::history::{History, HistoryEntry, Position, RecordedStep};
 use super::limits::SignInState;
 use super::records::{
-    ChangesRecord, CoveragePoint, CrashRecord, DeviceRecord, GapRecord, ScreenRecord, TaskRecord, TaskStepRecord, Usage,
+    ChangesRecord, CoveragePoint, DeviceRecord, GapRecord, ScreenRecord, TaskRecord, TaskStepRecord, Usage,
 };
 use super::{
-    Author, CodeCoverage, Ending, Event, FindingRecord, LoggedEvent, Outcome, Problem, ProblemKind, RunInfo, StopReason,
+    Author, BaseTrial, CodeCoverage, Ending, Event, FindingRecord, LoggedEvent, OnBase, Outcome, RunInfo, StopReason,
 };
-use crate::action::Action;
-use crate::crash::{Crash, Gap};
+use crate::crash::Gap;
 use crate::device::DeviceInfo;
 use crate::model::Role;
 use crate::text::one_line;
-use crate::vocabulary::Concept;
 
-const MAX_LATER_POSITIONS: usize = 3;
 /// The rules set thousands of tasks, all alike, so only the first keep their steps.
 const RULES_TASKS_IN_FULL: usize = 200;
 
@@ -31,6 +29,8 @@ pub struct RunState {
     /// The explorer's actions on a control after which a gap ended the app.
     pub controls_lost_to_gaps: u64,
     pub has_found_a_control: bool,
+    /// Named as in `FindingRecord::controls`.
+    pub(super) controls_touched: BTreeSet<String>,
     /// The name of the first control that was touched and that speaks of signing in.
     pub sign_in_button: Option<String>,
     pub screens: BTreeMap<String, ScreenRecord>,
@@ -41,15 +41,14 @@ pub struct RunState {
     /// A point for each new screen and activity.
     pub progress: Vec<CoveragePoint>,
     pub tasks: Vec<TaskRecord>,
-    pub crashes: Vec<CrashRecord>,
     pub(super) findings: Vec<FindingRecord>,
-    /// Why each of these crashes and findings could not be checked on the base build.
-    pub not_checked_on_base: BTreeMap<String, String>,
     /// How often each of the user's checks was played to its end.
     pub checks_finished: BTreeMap<String, u64>,
     pub changes: Option<ChangesRecord>,
     pub gaps: Vec<GapRecord>,
     pub(super) sign_in: SignInState,
+    /// The first request that failed for lack of a network while the app was signing in.
+    pub(super) sign_in_gap: Option<Gap>,
     pub usage: BTreeMap<Role, Usage>,
     pub notices: Vec<String>,
     pub rules_matched: BTreeSet<String>,
@@ -127,7 +126,7 @@ impl RunState {
             }
             Event::Action { action, reason, is_setup, screen, view, area, label_index } => {
                 let screenshot = self.screens.get(&screen).and_then(|record| record.screenshot.clone());
-                let step = RecordedStep { action, is_setup, area, label_index, place: None, screenshot };
+                let step = RecordedStep { is_setup, area, label_index, screenshot, ..RecordedStep::new(action) };
                 self.add_action(step, reason, screen, view);
             }
             Event::RuleMatched { rule } => _ = self.rules_matched.insert(rule),
@@ -153,31 +152,18 @@ impl RunState {
                 }
                 self.own_device().close_task();
             }
-            Event::Crash { crash, needs_real_device, follows_gap } => {
-                self.add_crash(crash, needs_real_device, follows_gap);
+            Event::Crash { finding, .. } => self.add_finding(*finding, None),
+            Event::Finding { finding, picture } => self.add_finding(*finding, picture),
+            Event::CrashReplayed(reproduction) | Event::FindingReplayed(reproduction) => {
+                self.update_finding(&reproduction.id.clone(), |record| record.reproduction = Some(*reproduction));
             }
-            Event::CrashReplayed(reproduction) => {
-                if let Some(record) = self.crash_mut(&reproduction.id) {
-                    record.reproduction = Some(*reproduction);
-                }
+            Event::CrashNeededGap { id, doubt } => self.update_finding(&id, |record| record.needed_gap = Some(doubt)),
+            Event::CrashTriedOnBase(trial) | Event::FindingTriedOnBase(trial) => {
+                let BaseTrial { id, happened, met_gap } = trial;
+                self.add_base_result(&id, if happened { OnBase::Happened } else { OnBase::DidNotHappen { met_gap } });
             }
-            Event::CrashTriedOnBase { id, happened } => {
-                if let Some(record) = self.crash_mut(&id) {
-                    record.on_base = Some(happened);
-                }
-            }
-            Event::Finding { problem, picture } => self.add_finding(*problem, picture),
-            Event::FindingReplayed(reproduction) => {
-                if let Some(record) = self.finding_mut(&reproduction.id) {
-                    record.reproduction = Some(*reproduction);
-                }
-            }
-            Event::FindingTriedOnBase { id, happened } => {
-                if let Some(record) = self.finding_mut(&id) {
-                    record.on_base = Some(happened);
-                }
-            }
-            Event::NotCheckedOnBase { id, why } => _ = self.not_checked_on_base.insert(id, why),
+            Event::NotCheckedOnBase { id, why } => self.add_base_result(&id, OnBase::StepsNotTaken(why)),
+            Event::NotCompared { id, why } => self.add_base_result(&id, OnBase::NotTried(Some(why))),
             Event::TaskReplayed(test) => {
                 if let Some(task) =
                     self.tasks.iter_mut().rfind(|task| task.goal == test.id && task.outcome == Outcome::Done)
@@ -278,32 +264,20 @@ impl RunState {
         total
     }
 
-    pub fn crash(&self, id: &str) -> Option<&CrashRecord> {
-        self.crashes.iter().find(|record| record.crash.id == id)
-    }
-
-    /// The best steps known: those that were replayed, or else those since the app was launched.
-    pub fn steps_to(&self, record: &CrashRecord) -> Vec<RecordedStep> {
-        match &record.reproduction {
-            Some(reproduction) => reproduction.steps.clone(),
-            None => self.history_of(&record.position).path_since_launch(&record.position),
-        }
-    }
-
     /// How often a gap in the device ended the app's process.
     pub fn fatal_gap_count(&self) -> u64 {
         self.gaps.iter().filter(|record| record.gap.trace.is_some()).map(|record| record.hits).sum()
     }
 
-    fn open_task(&mut self) -> Option<&mut TaskRecord> {
+    pub(super) fn open_task(&mut self) -> Option<&mut TaskRecord> {
         self.own_device().open_task.and_then(|index| self.tasks.get_mut(index))
     }
 
-    fn own_device(&mut self) -> &mut DeviceRecord {
+    pub(super) fn own_device(&mut self) -> &mut DeviceRecord {
         self.devices.entry(self.device_index).or_default()
     }
 
-    fn position(&mut self) -> Position {
+    pub(super) fn position(&mut self) -> Position {
         let device = self.device_index;
         self.own_device().history.position(device)
     }
@@ -311,10 +285,6 @@ impl RunState {
     fn end_exploring(&mut self) {
         self.explored_ms = self.exploring_ms();
         self.exploring_since = None;
-    }
-
-    fn crash_mut(&mut self, id: &str) -> Option<&mut CrashRecord> {
-        self.crashes.iter_mut().find(|record| record.crash.id == id)
     }
 
     fn note_progress(&mut self) {
@@ -349,12 +319,8 @@ impl RunState {
         self.actions += 1;
         self.controls_used += u64::from(uses_a_control);
         self.has_found_a_control |= uses_a_control;
-        if let Action::Touch { target } = &step.action
-            && self.sign_in_button.is_none()
-            && Concept::SignIn.is_in(&target.name)
-        {
-            self.sign_in_button = Some(target.name.clone());
-        }
+        self.controls_touched.extend(control_of(&step.action));
+        self.note_sign_in(&step.action, &screen);
         let critique = self.own_device().critique.take();
         let is_early = self.tasks.len() <= RULES_TASKS_IN_FULL;
         if let Some(task) = self.open_task() {
@@ -382,50 +348,10 @@ impl RunState {
         had_counted
     }
 
-    fn add_crash(&mut self, crash: Crash, needs_real_device: bool, follows_gap: Option<String>) {
-        let position = self.position();
-        let millis = self.exploring_ms();
-        let screen = self.own_device().history.entries.last().map(|last| last.screen.clone());
-        self.own_device().history.note_death();
-        match self.crash_mut(&crash.id) {
-            Some(known) => {
-                known.hits += 1;
-                known.is_doubtful &= needs_real_device;
-                if known.later_positions.len() < MAX_LATER_POSITIONS {
-                    known.later_positions.push(position);
-                }
-            }
-            None => self.crashes.push(CrashRecord {
-                crash,
-                hits: 1,
-                millis,
-                screen,
-                is_doubtful: needs_real_device,
-                follows_gap,
-                position,
-                later_positions: Vec::new(),
-                reproduction: None,
-                on_base: None,
-            }),
-        }
-    }
-
-    fn finding_mut(&mut self, id: &str) -> Option<&mut FindingRecord> {
-        self.findings.iter_mut().find(|record| record.problem.id == id)
-    }
-
-    fn add_finding(&mut self, problem: Problem, picture: Option<String>) {
-        if self.finding(&problem.id).is_some() {
-            return;
-        }
-        let check_began = self.own_device().check_began.clone().filter(|_| problem.kind == ProblemKind::Check);
-        let position = check_began.unwrap_or_else(|| self.position());
-        let task_began =
-            self.open_task().filter(|_| problem.kind == ProblemKind::Functional).and_then(|task| task.began.clone());
-        self.findings.push(FindingRecord { problem, picture, position, task_began, reproduction: None, on_base: None });
-    }
-
     fn add_gap(&mut self, gap: Gap) {
+        if gap.is_needed_network() && self.own_device().is_signing_in {
+            self.sign_in_gap.get_or_insert_with(|| gap.clone());
+        }
         if gap.trace.is_some() {
             self.controls_lost_to_gaps += u64::from(self.discount_last_action());
             self.own_device().history.note_death();

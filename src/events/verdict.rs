@@ -1,8 +1,9 @@
-//! What a run's state comes to: each crash's status, the gates, and the verdict.
+//! What a run's state comes to: the gates and the verdict.
 
 use serde::Serialize;
 
-use super::{CrashRecord, Outcome, Reproduction, RunState};
+use super::{Outcome, ProblemKind, RunState, Status};
+use crate::screen::wire_name;
 use crate::text::{count, one_line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -14,14 +15,6 @@ pub enum Verdict {
     GateFailed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    New,
-    Known,
-    NeedsRealDevice,
-}
-
 pub struct Gate {
     /// As the user asked for it.
     pub name: String,
@@ -30,7 +23,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub(super) fn new(name: String, has_failed: bool, shortfall: String) -> Self {
+    fn new(name: String, has_failed: bool, shortfall: String) -> Self {
         Self { name, shortfall: has_failed.then_some(shortfall) }
     }
 }
@@ -40,9 +33,10 @@ impl RunState {
     pub fn verdict(&self) -> Verdict {
         match &self.ending {
             Some(ending) if ending.overrides_crashes => Verdict::CouldNotTest,
-            _ if self.count_of(Status::New) > 0 => Verdict::Crashed,
+            _ if self.count_crashes(Status::New) > 0 => Verdict::Crashed,
             _ if !self.was_tested() => Verdict::CouldNotTest,
             _ if !self.failed_gates().is_empty() => Verdict::GateFailed,
+            _ if self.count_not_compared() > 0 => Verdict::CouldNotTest,
             _ => Verdict::Clean,
         }
     }
@@ -51,51 +45,26 @@ impl RunState {
         self.ending.as_ref().is_some_and(|ending| !ending.could_not_test)
     }
 
-    /// With the reason, for one that does not fail the run.
-    pub fn status(&self, record: &CrashRecord) -> (Status, Option<String>) {
-        match self.doubt(record) {
-            _ if self.info.known_crashes.contains(&record.crash.id) => {
-                (Status::Known, Some("it is in the baseline".into()))
+    /// For a run that could not test, the cause and the next step.
+    pub fn why_not_tested(&self) -> String {
+        let not_compared = self.findings().into_iter().filter(|record| self.is_gated(record));
+        let mut reasons = not_compared.filter_map(|record| match self.explained_status(record) {
+            (Status::NotCompared, why) if self.was_tested() => why,
+            _ => None,
+        });
+        match reasons.next() {
+            Some(why) => {
+                let findings = count(self.count_not_compared(), "finding", "findings");
+                format!("{findings} would fail the run if new, but {why}")
             }
-            Some(doubt) => (Status::NeedsRealDevice, Some(doubt)),
-            None if record.on_base == Some(true) => (Status::Known, Some("it happens on the base build too".into())),
-            None => (Status::New, None),
+            None => self.stopped_because().to_owned(),
         }
-    }
-
-    pub fn count_of(&self, status: Status) -> usize {
-        self.crashes.iter().filter(|record| self.status(record).0 == status).count()
-    }
-
-    /// Those that fail the run come first.
-    pub fn crashes_by_status(&self) -> Vec<&CrashRecord> {
-        let mut records: Vec<_> = self.crashes.iter().collect();
-        records.sort_by_key(|record| self.status(record).0);
-        records
-    }
-
-    /// Why the crash may be the JVM device's fault.
-    fn doubt(&self, record: &CrashRecord) -> Option<String> {
-        self.device.as_ref().filter(|device| device.is_simulated())?;
-        let (is_doubtful, gap) = match &record.reproduction {
-            Some(Reproduction { reproduced: 1.., is_doubtful, follows_gap, .. }) => (*is_doubtful, follows_gap),
-            Some(Reproduction { replays: 1.., could_not_replay: None, .. })
-                if record.times_seen() == 1 && !record.is_doubtful =>
-            {
-                return Some("it was seen once, and did not happen when its steps were replayed".to_owned());
-            }
-            _ => (record.is_doubtful, &record.follows_gap),
-        };
-        is_doubtful.then(|| match gap {
-            Some(gap) => format!("it follows a gap: {gap}"),
-            None => "it came before the app's first screen".to_owned(),
-        })
     }
 
     pub fn gates(&self) -> Vec<Gate> {
         let mut gates = if self.info.is_shard { Vec::new() } else { self.coverage_gates() };
         if self.info.gates.no_suspected_crash {
-            let suspected = self.count_of(Status::NeedsRealDevice);
+            let suspected = self.count_crashes(Status::NeedsRealDevice);
             let shortfall = format!("{} a real device to confirm", count(suspected, "crash needs", "crashes need"));
             gates.push(Gate::new("--fail-on suspected".to_owned(), suspected > 0, shortfall));
         }
@@ -106,6 +75,24 @@ impl RunState {
                 let shortfall = format!("the goal \"{goal}\" was not done");
                 gates.push(Gate::new(format!("--goal {goal}"), outcome != Some(Outcome::Done), shortfall));
             }
+        }
+        gates
+    }
+
+    fn finding_gates(&self) -> Vec<Gate> {
+        let problems = self.problems();
+        let failing =
+            |kind| problems.iter().filter(|(record, problem)| problem.kind == kind && self.fails_run(record)).count();
+        let mut gates = Vec::new();
+        if !self.info.checks.is_empty() {
+            let failed = failing(ProblemKind::Check);
+            let shortfall = format!("{} failed", count(failed, "check", "checks"));
+            gates.push(Gate::new("--check".to_owned(), failed > 0, shortfall));
+        }
+        for &kind in &self.info.gates.fail_on {
+            let (name, new) = (wire_name(&kind), failing(kind));
+            let shortfall = format!("it has {new} new {name} {}", if new == 1 { "finding" } else { "findings" });
+            gates.push(Gate::new(format!("--fail-on {name}"), new > 0, shortfall));
         }
         gates
     }

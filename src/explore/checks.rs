@@ -25,14 +25,14 @@ impl Explorer<'_> {
                 Some(action) => test.push(action),
                 None if step.action.is_assertion() => {
                     test.push(step.action.clone());
-                    self.session.listener.new_problems.push(Problem {
+                    let problem = Problem {
                         id: short_id(stable_hash(["check", &check.name])),
                         title: format!("The check {} failed", check.name),
                         detail: format!("Its step {number} did not hold: {step}"),
                         test,
                         ..Problem::new(ProblemKind::Check, "check", &check.name, &screen)
-                    });
-                    self.record_problems()?;
+                    };
+                    self.record_problems(vec![problem.into()])?;
                     self.schedule.retire_check(index);
                     break;
                 }

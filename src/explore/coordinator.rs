@@ -2,11 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::discoveries::Discoveries;
 use crate::map::Change;
 use crate::memory;
 
 pub struct Coordinator {
     workers: Mutex<Vec<WorkerRecord>>,
+    discoveries: Mutex<Discoveries>,
     actions_left: u64,
 }
 
@@ -43,7 +45,16 @@ impl WorkerState {
 
 impl Coordinator {
     pub fn new(size: usize, actions_left: u64) -> Self {
-        Self { workers: Mutex::new(std::iter::repeat_with(WorkerRecord::default).take(size).collect()), actions_left }
+        Self {
+            workers: Mutex::new(std::iter::repeat_with(WorkerRecord::default).take(size).collect()),
+            discoveries: Mutex::default(),
+            actions_left,
+        }
+    }
+
+    /// Every device waits while this is held.
+    pub fn discoveries(&self) -> MutexGuard<'_, Discoveries> {
+        self.discoveries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `actions` are all that it has taken since the run was started or resumed.

@@ -133,8 +133,7 @@ impl Explorer<'_> {
         let first = screen.id;
         for _ in 0..WALK_TOUCHES {
             // A sign-in that is sent half filled may count against the account.
-            let has_password = screen.widgets.iter().any(|widget| widget.is(State::Password));
-            screen = match self.schedule.untouched(&screen, config_override).filter(|_| !has_password) {
+            screen = match self.schedule.untouched(&screen, config_override).filter(|_| !screen.has_password()) {
                 Some(widget) => {
                     self.schedule.record_touch(widget, &screen, config_override);
                     self.step(Action::Touch { target: widget.locator.clone() }, &reason)?
@@ -157,8 +156,7 @@ impl Explorer<'_> {
 
 fn has_draft(screen: &Screen) -> bool {
     let filled = screen.widgets.iter().filter(|widget| widget.field.is_some() && !is_empty_field(widget));
-    let has_password = screen.widgets.iter().any(|widget| widget.is(State::Password));
-    screen.overlay.is_none() && !has_password && filled.count() >= LEAST_FIELDS_OF_DRAFT
+    screen.overlay.is_none() && !screen.has_password() && filled.count() >= LEAST_FIELDS_OF_DRAFT
 }
 
 fn is_empty_field(widget: &Widget) -> bool {

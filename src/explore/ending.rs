@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::device::DeviceError;
-use crate::events::{Ending, RunState, StopReason};
+use crate::events::{Ending, LimitCause, RunState, Status, StopReason};
 use crate::interrupt::Interrupt;
 use crate::memory::StoreError;
 use crate::model::ModelError;
@@ -59,9 +59,10 @@ impl RunError {
         )
     }
 
-    /// The device and the app still work, so crashes can be replayed.
+    /// The device still works, so crashes can be replayed.
     pub fn leaves_device_usable(&self) -> bool {
-        matches!(self, Self::Model(_) | Self::Session(SessionError::BlockedAtLogin(_) | SessionError::SetupFailed(_)))
+        use SessionError::{AppDoesNotStart, BlockedAtLogin, SetupFailed};
+        matches!(self, Self::Model(_) | Self::Session(AppDoesNotStart(_) | BlockedAtLogin(_) | SetupFailed(_)))
     }
 }
 
@@ -74,7 +75,7 @@ pub fn ending_of(result: Result<StopReason, RunError>, state: &RunState, interru
     };
     let Some(limit) = limit_message(reason) else {
         let message = result.err().map_or("another device met a failure".to_owned(), |error| error.to_string());
-        return Ending::failed(reason, message);
+        return Ending::failed(reason, clearer_message(reason, state).unwrap_or(message));
     };
     if state.actions == 0 && reason == StopReason::Deadline {
         return Ending::failed(reason, format!("{limit} before the first action; raise it"));
@@ -97,6 +98,23 @@ pub fn ending_of(result: Result<StopReason, RunError>, state: &RunState, interru
     Ending::finished(reason, limit)
 }
 
+/// For a failure whose cause the run knows better than the session that met it.
+fn clearer_message(reason: StopReason, state: &RunState) -> Option<String> {
+    match reason {
+        StopReason::BlockedAtLogin => state.sign_in_host().map(|host| {
+            format!(
+                "blocked at login: the sign-in needs a network to reach {host}; pass --app-network or --mock-network"
+            )
+        }),
+        StopReason::AppDoesNotStart => {
+            let (record, crash) = state.crashes().into_iter().max_by_key(|(record, _)| record.millis)?;
+            let is_own = state.status(record) != Status::NeedsRealDevice && state.fatal_gap_count() == 0;
+            is_own.then(|| format!("the app crashes as it starts: {}", crash.headline()))
+        }
+        _ => None,
+    }
+}
+
 /// None for a failure, whose error has the message.
 fn limit_message(reason: StopReason) -> Option<&'static str> {
     Some(match reason {
@@ -113,9 +131,12 @@ fn limit_message(reason: StopReason) -> Option<&'static str> {
 }
 
 fn no_control_message(state: &RunState) -> String {
+    let is_simulated = state.device.as_ref().is_some_and(|device| device.is_simulated());
     let next_step = if !state.rules_matched.is_empty() {
         "every control that it showed is denied; drop a --deny rule, or pass --no-default-deny"
-    } else if state.device.as_ref().is_some_and(|device| device.is_simulated()) {
+    } else if is_simulated && state.limited_by().first().is_some_and(|limit| limit.cause != LimitCause::Network) {
+        "its screenshots are in the report; use a phone or an emulator"
+    } else if is_simulated {
         "its screenshots are in the report; if it waits for a server pass --app-network, or else use a phone or an emulator"
     } else {
         "its screenshots are in the report; if it draws its own interface, use a model with --vision"

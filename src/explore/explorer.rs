@@ -4,26 +4,27 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use super::agent_builder::AgentBuilder;
+use super::aim::Aiming;
 use super::coordinator::{Coordinator, SharedUpdates, WorkerState};
+use super::listener::RunListener;
 use super::schedule::Schedule;
 use super::sign_in::{SignInAttempts, SignInDetector};
 use super::{RunError, Settings};
 use crate::action::Action;
-use crate::agent::{Agent, Checkpoints, Choice, Decision, Feedback, Note, Reflection, Strategy};
+use crate::agent::{Agent, Checkpoints, Choice, Decision, Directions, Feedback, Note, Reflection, Strategy};
+use crate::crash::{GapKind, LogEntry};
 use crate::device::{Device, DeviceError};
 use crate::events::{Event, Problem, ProblemKind, StopReason};
 use crate::interrupt::Interrupt;
 use crate::map::Effect;
-use crate::oracle::Oracles;
+use crate::oracle::{Finding, Oracles};
 use crate::screen::{Screen, ScreenId};
 use crate::session::{Origin, Session, SessionError, Setup, Step};
-use crate::store::{PICTURE_SIZE, Recorder, StepRecorder};
+use crate::store::{PICTURE_SIZE, Recorder};
 
 /// The last twentieth of a run is for deep links and exported activities.
 const FINAL_PART: u32 = 20;
 const IDLE_POLL: Duration = Duration::from_millis(20);
-/// After this many actions that ran nothing new near a change, the run goes on as an ordinary one.
-const AIMING_PATIENCE: u64 = 150;
 
 /// One device's place in the run.
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ pub struct WorkerContext<'a> {
 pub(super) struct Explorer<'a> {
     pub worker: WorkerContext<'a>,
     agent: Agent,
-    pub session: Session<'a, StepRecorder>,
+    pub session: Session<'a, RunListener<'a>>,
     pub schedule: Schedule<'a>,
     /// For the values of the user's checks.
     pub rng: fastrand::Rng,
@@ -46,10 +47,11 @@ pub(super) struct Explorer<'a> {
     sign_in_detector: SignInDetector,
     sign_in_attempts: SignInAttempts,
     follows_intent: bool,
-    /// The last action in which a missed change, or code near one, ran for the first time.
-    last_near_change: u64,
-    /// Those of this device before the run was resumed.
-    earlier_actions: u64,
+    aiming: Aiming,
+    /// No other device is working, so no more will be added to the map.
+    is_alone: bool,
+    /// This device took actions before the run was resumed.
+    is_resumed: bool,
     final_part_begins: Instant,
     deadline: Instant,
 }
@@ -64,25 +66,26 @@ pub fn explore(
     let WorkerContext { settings, index, .. } = worker;
     let deadline = Instant::now() + time;
     recorder.emit(Event::DeviceReady { info: device.info(), name: Some(settings.targets[index].name().to_owned()) })?;
-    let earlier_actions = recorder.own_actions();
-    if earlier_actions > 0 && device.began_fresh() {
+    let is_resumed = recorder.state().devices[&(index as u32)].actions > 0;
+    if is_resumed && device.began_fresh() {
         recorder.notify("The app's data from before the run was resumed is gone, so it starts with none.")?;
     }
-    let step_recorder =
-        StepRecorder::new(recorder.for_device(index), Oracles::new(device.capabilities(), settings.finds_problems));
+    let oracles = Oracles::new(settings.finds_problems);
+    let listener = RunListener::new(recorder.for_device(index), oracles, worker.coordinator, settings.changes.as_ref());
     let mut explorer = Explorer {
         worker,
         agent: builder.build(settings, device.capabilities(), deadline),
         schedule: Schedule::new(settings, device.capabilities().is_simulated),
         rng: fastrand::Rng::with_seed(settings.seed),
         first_screen: None,
-        session: Session::new(device, settings.session_config(), step_recorder),
+        session: Session::new(device, settings.session_config(), listener),
         setup: Setup::new(settings.setup.as_ref()),
         sign_in_detector: SignInDetector::default(),
         sign_in_attempts: SignInAttempts::default(),
         follows_intent: false,
-        last_near_change: 0,
-        earlier_actions,
+        aiming: Aiming::default(),
+        is_alone: true,
+        is_resumed,
         final_part_begins: deadline - time / FINAL_PART,
         deadline,
     };
@@ -116,11 +119,11 @@ impl Explorer<'_> {
                 interrupt.sleep(IDLE_POLL).map_err(|_| DeviceError::Interrupted)?;
                 continue;
             }
-            self.update_aim();
-            let is_agent_busy = !self.agent.aim.missed.is_empty() || self.agent.map().is_following_memory();
+            let mut directions = self.directions();
+            let is_agent_busy = !directions.missed_changes.is_empty() || self.agent.map().is_following_memory();
             let detour = self.schedule.due(&screen, self.actions(), is_agent_busy).filter(|_| !self.follows_intent);
-            self.agent.should_pause = (detour.is_some() && !self.agent.is_near_limit) || settings.limits.goals_only;
-            let decision = self.decide(&screen, feedback.clone())?;
+            directions.should_pause = (detour.is_some() && !directions.is_near_limit) || settings.limits.goals_only;
+            let decision = self.decide(&screen, feedback.clone(), &directions)?;
             is_idle = matches!(decision, Decision::Idle);
             coordinator.set_state(index, if is_idle { WorkerState::Idle } else { WorkerState::Working });
             match decision {
@@ -138,7 +141,10 @@ impl Explorer<'_> {
     fn act(&mut self, choice: Choice, before: &Screen) -> Result<(Screen, Feedback), RunError> {
         self.use_checkpoints(choice.checkpoints)?;
         let step = self.perform(choice.action.clone(), &choice.reason)?;
-        let gap = self.session.listener.last_gap.take();
+        let gap = step.log.entries.iter().rev().find_map(|entry| match entry {
+            LogEntry::Gap(gap) if gap.kind != GapKind::NullResult => Some(gap.cause.clone()),
+            LogEntry::Gap(_) | LogEntry::Crash(_) => None,
+        });
         let screen = self.next_screen()?;
         self.sign_in_detector.see(before, &choice.action, &step.effect, &screen);
         if let Some(event) = self.sign_in_attempts.see(before, &choice.action, &step.effect, &screen) {
@@ -148,43 +154,48 @@ impl Explorer<'_> {
     }
 
     pub(super) fn perform(&mut self, action: Action, reason: &str) -> Result<Step, RunError> {
-        reason.clone_into(&mut self.session.listener.reason);
-        self.session.listener.last_gap = None;
+        self.session.listener.explain_next_action(reason);
         let step = self.session.perform(action, Origin::Explorer)?;
         self.follows_intent = step.follows_intent;
         self.schedule.record_opening(&step);
-        self.record_problems()?;
+        self.record_problems_on_screen()?;
         Ok(step)
     }
 
-    /// Logs the findings of the last step, with a picture of the screen.
-    pub(super) fn record_problems(&mut self) -> Result<(), RunError> {
-        let problems = std::mem::take(&mut self.session.listener.new_problems);
+    fn record_problems_on_screen(&mut self) -> Result<(), RunError> {
+        let problems = self.session.listener.take_problems();
+        self.record_problems(problems)
+    }
+
+    /// Logs those that the run does not have yet, with a picture of the screen.
+    pub(super) fn record_problems(&mut self, mut problems: Vec<Finding>) -> Result<(), RunError> {
+        problems.retain(|problem| self.worker.coordinator.discoveries().findings.insert(problem));
         let Some(first) = problems.first() else { return Ok(()) };
         let taken = if self.recorder().has_room_for_pictures() { self.session.picture()? } else { None };
-        let path = format!("findings/{}/screen.jpg", first.id);
+        let path = format!("{}/screen.jpg", first.folder());
         let picture =
             taken.map(|taken| self.recorder().save_picture(path, &taken.scaled(PICTURE_SIZE).to_jpeg())).transpose()?;
         for problem in problems {
-            self.recorder().emit(Event::Finding { problem: Box::new(problem), picture: picture.clone() })?;
+            self.recorder().emit(Event::found(problem, picture.clone()))?;
         }
         Ok(())
     }
 
-    /// Tells the agent what the latest code was near, and which changed methods are left.
-    fn update_aim(&mut self) {
-        let new_methods = std::mem::take(&mut self.session.listener.new_methods);
-        let settings = self.worker.settings;
-        let Some(changes) = settings.changes.as_ref().filter(|_| settings.aims_at_changes) else { return };
-        if let Some(near) = changes.near_to(&new_methods) {
-            if self.agent.aim.missed.is_empty() || !near.is_disjoint(&self.agent.aim.missed) {
-                self.last_near_change = self.actions();
-            }
-            self.agent.aim.note_code_near(near);
+    fn directions(&mut self) -> Directions {
+        let WorkerContext { settings, coordinator, .. } = self.worker;
+        let mut directions = Directions {
+            // A run with a model must be repeatable from its replies, whatever its limits were.
+            is_near_limit: self.is_late() && settings.strategy == Strategy::Rules,
+            others_are_running: !self.is_alone,
+            ..Directions::default()
+        };
+        if let Some(changes) = settings.changes.as_ref().filter(|_| settings.aims_at_changes) {
+            let near = self.session.listener.take_near_changes();
+            let ran = &coordinator.discoveries().changed_methods;
+            directions.missed_changes = self.aiming.missed(changes, ran, near.as_ref(), self.actions());
+            directions.near_changes = near;
         }
-        let has_patience = self.actions() < self.last_near_change + AIMING_PATIENCE;
-        let missed = self.recorder().state().changes.as_ref().map(|record| record.missed_ids());
-        self.agent.aim.missed = missed.filter(|_| has_patience).unwrap_or_default();
+        directions
     }
 
     fn use_checkpoints(&mut self, checkpoints: Checkpoints) -> Result<(), RunError> {
@@ -204,16 +215,16 @@ impl Explorer<'_> {
     /// The screen to go on from, once the app is running and signed in.
     pub(super) fn next_screen(&mut self) -> Result<Screen, RunError> {
         let screen = self.setup.play_if_needed(&mut self.session, Origin::Explorer)?;
-        self.record_problems()?;
-        if !screen.widgets.is_empty() && !self.recorder().state().has_found_a_control {
+        self.record_problems_on_screen()?;
+        if !screen.widgets.is_empty()
+            && !std::mem::replace(&mut self.worker.coordinator.discoveries().has_found_a_control, true)
+        {
             self.recorder().emit(Event::ControlFound)?;
         }
         Ok(screen)
     }
 
-    fn decide(&mut self, screen: &Screen, feedback: Feedback) -> Result<Decision, RunError> {
-        // A run with a model must be repeatable from its replies, whatever its limits were.
-        self.agent.is_near_limit = self.is_late() && self.worker.settings.strategy == Strategy::Rules;
+    fn decide(&mut self, screen: &Screen, feedback: Feedback, directions: &Directions) -> Result<Decision, RunError> {
         let session = RefCell::new(&mut self.session);
         let failure = RefCell::new(None);
         let take_picture = |_: &Screen| {
@@ -222,7 +233,7 @@ impl Explorer<'_> {
                 None
             })
         };
-        let decision = self.agent.next(screen.clone(), feedback, &take_picture);
+        let decision = self.agent.next(screen.clone(), feedback, directions, &take_picture);
         self.publish_updates()?;
         match failure.into_inner() {
             Some(error) => Err(error.into()),
@@ -266,8 +277,7 @@ impl Explorer<'_> {
                         screen,
                     )
                 });
-                self.session.listener.new_problems.extend(problem);
-                return self.record_problems();
+                return self.record_problems(Vec::from_iter(problem.map(Finding::from)));
             }
             Note::ModelCall(exchange) => return Ok(self.recorder().save_exchange(*exchange)?),
             Note::Notice(text) => return Ok(self.recorder().notify(&text)?),
@@ -281,7 +291,7 @@ impl Explorer<'_> {
         let map_has_changed = !updates.map.is_empty();
         self.agent.map().merge(updates.map);
         self.agent.memory().merge(updates.memory);
-        self.agent.is_alone = is_alone;
+        self.is_alone = is_alone;
         if is_alone {
             self.agent.map().forget_claims();
         }
@@ -289,11 +299,11 @@ impl Explorer<'_> {
     }
 
     pub(super) fn recorder(&self) -> &Recorder {
-        &self.session.listener.recorder
+        self.session.listener.recorder()
     }
 
     pub(super) fn actions(&self) -> u64 {
-        self.recorder().own_actions() - self.earlier_actions
+        self.session.listener.actions()
     }
 
     fn is_late(&self) -> bool {
@@ -315,9 +325,9 @@ impl Explorer<'_> {
             Some(StopReason::OtherDeviceFailed)
         } else if settings.limits.until_covered && !self.agent.has_goals() && self.has_reached_all_activities() {
             Some(StopReason::AllActivitiesReached)
-        } else if self.agent.is_alone && self.has_used_its_share() {
+        } else if self.is_alone && self.has_used_its_share() {
             Some(StopReason::ActionLimit)
-        } else if self.is_out_of_time() && self.recorder().state().actions > 0 {
+        } else if self.is_out_of_time() && (self.is_resumed || self.actions() > 0) {
             // A run that took no action tested nothing, however long the launch took.
             Some(StopReason::TimeLimit)
         } else {
@@ -327,13 +337,20 @@ impl Explorer<'_> {
 
     /// An app of one activity has reached it at launch, when nothing has been tested yet.
     fn has_reached_all_activities(&self) -> bool {
-        let state = self.recorder().state();
-        let is_denied = |name: &str| self.worker.settings.deny.against_activity(name).is_some();
-        state.controls_used > 0 && state.info.counted.iter().all(|name| state.reached.contains(name) || is_denied(name))
+        let is_denied = |name: &String| self.worker.settings.deny.against_activity(name).is_some();
+        let has_used_a_control = self.worker.coordinator.discoveries().has_used_a_control;
+        has_used_a_control && self.missed_activities().iter().all(is_denied)
+    }
+
+    fn missed_activities(&self) -> Vec<String> {
+        let mut missed = self.worker.settings.app.counted();
+        let reached = &self.worker.coordinator.discoveries().activities;
+        missed.retain(|name| !reached.contains(name));
+        missed
     }
 
     fn check_sign_in(&self, reason: StopReason) -> Result<StopReason, RunError> {
-        let misses_activities = self.recorder().state().coverage() < 100.0;
+        let misses_activities = !self.missed_activities().is_empty();
         if self.sign_in_detector.blocks_the_app(reason == StopReason::NothingLeft, misses_activities) {
             let why = "the app's sign-in was never passed; check the persona's email and password, pass --secret \
                        PASSWORD, or record a script with `droidagent shell` and name it with --setup";

@@ -1,12 +1,16 @@
 //! A whole run: agents explore the app on each device, and then one device reproduces what they found.
 
 mod agent_builder;
+mod aim;
+mod builds;
 mod changes;
 mod checks;
 mod coordinator;
 mod detour;
+mod discoveries;
 mod ending;
 mod explorer;
+mod listener;
 mod schedule;
 mod settings;
 mod sign_in;
@@ -16,6 +20,8 @@ mod worker;
 mod benchmark;
 
 pub use settings::{Check, Limits, Settings};
+#[cfg(test)]
+pub use {coordinator::Coordinator, listener::RunListener};
 
 use std::io;
 

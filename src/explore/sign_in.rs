@@ -129,7 +129,7 @@ impl SignInAttempts {
             return None;
         }
         let is_message = after.activity == form.activity && after.widgets.len() <= MAX_MESSAGE_CONTROLS;
-        let is_form = after.id == form.id || after.widgets.iter().any(|widget| widget.is(State::Password));
+        let is_form = after.id == form.id || after.has_password();
         self.has_passed = !is_message && !is_form;
         let is_first_refusal = !self.has_passed && !std::mem::replace(&mut self.has_reported_refusal, true);
         (self.has_passed || is_first_refusal)

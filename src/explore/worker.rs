@@ -3,22 +3,24 @@
 use std::time::{Duration, Instant};
 
 use super::agent_builder::AgentBuilder;
+use super::builds::InstalledBuilds;
 use super::coordinator::{Coordinator, WorkerState};
+use super::discoveries::Discoveries;
 use super::explorer::{WorkerContext, explore};
 use super::{RunError, Settings};
-use crate::device::{Device, DeviceError, Install};
-use crate::events::{Event, RunState, Status, StopReason};
+use crate::device::{Device, DeviceError};
+use crate::events::{Event, StopReason};
 use crate::interrupt::Interrupt;
 use crate::reproduce::Reproducer;
-use crate::session::{SessionConfig, SessionError};
+use crate::session::SessionError;
 use crate::store::Recorder;
 
 /// Of the time that `--deadline` leaves, the share for exploring when replays are to follow.
 const EXPLORING_SHARE: f64 = 0.7;
+/// The same when there is a base build to try the findings on.
+const EXPLORING_SHARE_WITH_BASE: f64 = 0.5;
 /// Of that time, the share for the last phase. The rest is for its last step and the reports.
 const LAST_PHASE_SHARE: f64 = 0.9;
-/// Of the time for replays, when the base build needs some too.
-const SHORTENING_SHARE: f64 = 0.6;
 const POLL: Duration = Duration::from_millis(20);
 /// As much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
@@ -31,6 +33,7 @@ pub fn run_all(settings: &Settings, recorder: &Recorder, interrupt: &Interrupt) 
     let actions_left = settings.limits.max_actions.saturating_sub(recorder.state().actions);
     let time_left = settings.limits.max_time.saturating_sub(Duration::from_millis(recorder.state().exploring_ms()));
     let coordinator = Coordinator::new(builders.len(), actions_left);
+    *coordinator.discoveries() = Discoveries::of(&recorder.state());
     let results: Vec<_> = std::thread::scope(|scope| {
         let mut threads = Vec::new();
         for (index, builder) in builders.into_iter().enumerate() {
@@ -74,7 +77,11 @@ impl WorkerContext<'_> {
             Ok(device) => device,
             Err(error) => return self.drop_out(error.into(), recorder),
         };
-        let share = if settings.limits.repro_time.is_some() { EXPLORING_SHARE } else { LAST_PHASE_SHARE };
+        let share = match (settings.limits.repro_time, &settings.base) {
+            (None, _) => LAST_PHASE_SHARE,
+            (Some(_), None) => EXPLORING_SHARE,
+            (Some(_), Some(_)) => EXPLORING_SHARE_WITH_BASE,
+        };
         let result = explore(self, builder, device.as_mut(), recorder, time.min(interrupt.time_left().mul_f64(share)));
         let may_be_resumed = interrupt.is_set() || result.as_ref().is_err_and(RunError::ends_every_device);
         if !may_be_resumed {
@@ -121,47 +128,29 @@ impl WorkerContext<'_> {
             Err(error) => error.to_string(),
         };
         let why = why.lines().next().unwrap_or_default();
+        let open = Vec::from_iter(
+            recorder
+                .state()
+                .findings()
+                .iter()
+                .filter(|record| !record.on_base.is_tried())
+                .map(|record| record.id().to_owned()),
+        );
+        for id in open.into_iter().filter(|_| settings.base.is_some() && !interrupt.has_expired()) {
+            recorder.emit(Event::NotCompared { id, why: format!("replaying was cut short: {why}") })?;
+        }
         Ok(recorder.notify(&format!("Replaying was cut short: {why}"))?)
     }
 
-    fn reproduce(self, mut device: Box<dyn Device>, recorder: &Recorder, time: Duration) -> Result<(), SessionError> {
-        let settings = self.settings;
-        let own_time = if settings.base.is_some() { time.mul_f64(SHORTENING_SHARE) } else { time };
-        let began = Instant::now();
-        let mut reproducer = Reproducer::new(device.as_mut(), recorder, settings.session_config(), began + own_time);
-        reproducer.reproduce_all()?;
-        let Some(base) = &settings.base else { return Ok(()) };
-        let looks = reproducer.take_looks()?;
-        let sign_ins = reproducer.sign_ins;
-        if looks.is_empty() && !has_new_findings(&recorder.state()) {
-            return Ok(());
-        }
-        if !device.capabilities().may_clear_data {
-            let notice =
-                "The base build was not tried, since it would replace the app's data; pass --allow-clear-data.";
-            return Ok(recorder.notify(notice)?);
-        }
-        drop(device);
-        recorder.progress().step("Trying the same steps on the base build");
-        let target = &settings.targets[self.index];
-        let install = settings.install(self.interrupt, recorder.progress());
-        let mut device = target.start_other_build(Install { app: &base.app, launcher: &base.launcher, ..install })?;
-        let config = SessionConfig { mapping: base.mapping.as_ref(), ..settings.session_config() };
-        // It decides the verdict, so it has its share however long shortening and installing took.
-        let base_time = (time - own_time).max(time.saturating_sub(began.elapsed()));
-        let deadline = Instant::now() + base_time.min(self.interrupt.time_left().mul_f64(LAST_PHASE_SHARE));
-        let mut reproducer = Reproducer::new(device.as_mut(), recorder, config, deadline);
-        reproducer.sign_ins = sign_ins;
-        reproducer.try_on_base()?;
-        reproducer.compare_looks(looks)?;
-        drop(device);
-        Ok(target.restore(install)?)
+    fn reproduce(self, device: Box<dyn Device>, recorder: &Recorder, time: Duration) -> Result<(), SessionError> {
+        let Self { settings, index, interrupt, .. } = self;
+        let base = settings.base.as_ref();
+        let install = settings.install(interrupt, recorder.progress());
+        let mut builds = InstalledBuilds::new(settings.targets[index].as_ref(), install, base, device);
+        let result = Reproducer::new(&mut builds, recorder, settings.session_config(), base, Instant::now() + time)
+            .and_then(|mut reproducer| reproducer.reproduce_all());
+        result.and(builds.finish().map_err(SessionError::from))
     }
-}
-
-fn has_new_findings(state: &RunState) -> bool {
-    state.count_of(Status::New) > 0
-        || state.findings().iter().any(|record| state.finding_status(record).0 == Status::New)
 }
 
 /// Keeps the other workers from waiting for a thread that has panicked.

@@ -27,7 +27,6 @@ use self::store::{Hit, Scope};
 use self::writer::{Job, Writer};
 use crate::interrupt::Interrupt;
 use crate::model::Embedder;
-use crate::screen::{Screen, Widget};
 
 /// Two wordings of one task are more similar than this; "Add a note" and "Delete a note" are less.
 pub const DUPLICATE_SIMILARITY: f32 = 0.9;
@@ -199,9 +198,5 @@ impl Memory {
         self.last_seq = self.last_seq.max(entry.seq);
         self.changes.push(entry.clone());
         self.entries.insert(entry.id(), entry);
-    }
-
-    pub fn signature(&self, screen: &Screen, widget: &Widget) -> String {
-        screen.signature(widget)
     }
 }

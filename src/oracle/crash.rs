@@ -1,56 +1,25 @@
-//! Crashes, ANRs and exits, each with whether a gap in the device could have caused it.
+//! Crashes, ANRs and exits.
 
-use super::{Doubt, Evidence, Finding, Oracle};
+use super::{Evidence, Finding, Oracle};
 use crate::action::Action;
-use crate::crash::{Crash, LogEntry, RecentGaps};
-use crate::device::Capabilities;
+use crate::crash::{Crash, Kind, LogEntry};
 use crate::session::Step;
+use crate::vocabulary::Concept;
 
-pub struct CrashOracle {
-    device_has_gaps: bool,
-    gaps: RecentGaps,
-    has_seen_a_screen: bool,
-}
-
-impl CrashOracle {
-    pub fn new(capabilities: Capabilities) -> Self {
-        Self { device_has_gaps: capabilities.is_simulated, gaps: RecentGaps::default(), has_seen_a_screen: false }
-    }
-
-    fn doubt(&self, crash: &Crash) -> Option<Doubt> {
-        if !self.device_has_gaps {
-            return None;
-        }
-        match self.gaps.possible_cause_of(crash) {
-            Some(cause) => Some(Doubt::Gap(cause)),
-            // An app that cannot start at all has more likely met a gap that we cannot name than a bug of its own.
-            None if !self.has_seen_a_screen => Some(Doubt::BeforeFirstScreen),
-            None => None,
-        }
-    }
-}
+pub struct CrashOracle;
 
 impl Oracle for CrashOracle {
     fn check(&mut self, step: &Step) -> Vec<Finding> {
-        match (&step.action, step.launch) {
-            (None, Some(_)) => self.gaps = RecentGaps::default(),
-            // What happens during a wait belongs to the action before it.
-            (None | Some(Action::Wait { .. }), _) => {}
-            (Some(_), _) => self.gaps.begin_step(),
-        }
-        let mut findings = Vec::new();
-        for entry in &step.log.entries {
-            match entry {
-                LogEntry::Gap(gap) if gap.trace.is_none() => self.gaps.note(gap),
-                LogEntry::Gap(_) => {}
-                LogEntry::Crash(crash) => findings.push(Finding {
-                    id: crash.id.clone(),
-                    doubt: self.doubt(crash),
-                    evidence: Evidence::Crash(crash.clone()),
-                }),
-            }
-        }
-        self.has_seen_a_screen |= step.after.is_some();
-        findings
+        let crashes = step.log.entries.iter().filter_map(|entry| match entry {
+            LogEntry::Crash(crash) if !is_requested_exit(crash, step) => Some(crash.clone()),
+            LogEntry::Crash(_) | LogEntry::Gap(_) => None,
+        });
+        crashes.map(|mut crash| Finding { doubt: crash.doubt.take(), evidence: Evidence::Crash(crash) }).collect()
     }
+}
+
+/// The control said that it would end or restart the app, so the status that it exits with means nothing.
+fn is_requested_exit(crash: &Crash, step: &Step) -> bool {
+    let touched = step.action.as_ref().and_then(Action::target);
+    crash.kind == Kind::Exit && touched.is_some_and(|(control, _)| Concept::Quit.is_asked_by(&control.name))
 }

@@ -2,6 +2,8 @@
 
 mod accessibility;
 mod crash;
+mod finding;
+mod ids;
 mod layout;
 mod problem;
 mod screen;
@@ -11,6 +13,8 @@ mod view;
 #[cfg(test)]
 mod tests;
 
+pub use finding::{Evidence, Finding};
+pub use ids::FindingIds;
 pub use problem::{Problem, ProblemKind};
 
 use std::collections::VecDeque;
@@ -20,8 +24,7 @@ use self::crash::CrashOracle;
 use self::screen::ScreenOracle;
 pub use self::state_loss::LEAST_FIELDS_OF_DRAFT;
 use self::state_loss::StateLossOracle;
-use crate::crash::{Crash, Gap, LogEntry};
-use crate::device::Capabilities;
+use crate::crash::{Gap, LogEntry};
 use crate::screen::Screen;
 use crate::session::{Listener, Step};
 
@@ -30,31 +33,6 @@ const LOG_LINES_KEPT: usize = 1000;
 /// Finds one kind of fault. It is shown every step of one session, in order.
 pub trait Oracle {
     fn check(&mut self, step: &Step) -> Vec<Finding>;
-}
-
-/// One occurrence of a fault.
-#[derive(Debug, Clone)]
-pub struct Finding {
-    /// The same for every occurrence of one bug, in any run and on any build.
-    pub id: String,
-    pub evidence: Evidence,
-    /// Why it may be the device's fault.
-    pub doubt: Option<Doubt>,
-}
-
-/// What was seen, for each kind of finding.
-#[derive(Debug, Clone)]
-pub enum Evidence {
-    /// An uncaught exception, a native crash, an ANR or an exit with a failure status.
-    Crash(Crash),
-    Problem(Problem),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Doubt {
-    /// This gap in the device could have caused it.
-    Gap(String),
-    BeforeFirstScreen,
 }
 
 /// Every oracle, for one session.
@@ -68,42 +46,17 @@ pub struct Collector {
     pub findings: Vec<Finding>,
     /// The gaps that ended the app's process.
     pub fatal_gaps: Vec<Gap>,
+    /// Those that it ran on from, each once.
+    pub gaps: Vec<Gap>,
     pub notices: Vec<String>,
     /// The last lines of the device's log.
     pub log: VecDeque<String>,
 }
 
-impl Finding {
-    /// What is wrong and where, in one line.
-    pub fn title(&self) -> String {
-        match &self.evidence {
-            Evidence::Crash(crash) => crash.headline(),
-            Evidence::Problem(problem) => problem.title.clone(),
-        }
-    }
-
-    pub fn is_crash(&self) -> bool {
-        matches!(self.evidence, Evidence::Crash(_))
-    }
-
-    pub fn follows_gap(&self) -> Option<String> {
-        match &self.doubt {
-            Some(Doubt::Gap(cause)) => Some(cause.clone()),
-            _ => None,
-        }
-    }
-}
-
-impl From<Problem> for Finding {
-    fn from(problem: Problem) -> Self {
-        Self { id: problem.id.clone(), evidence: Evidence::Problem(problem), doubt: None }
-    }
-}
-
 impl Oracles {
     /// Without `finds_problems`, they find only crashes.
-    pub fn new(capabilities: Capabilities, finds_problems: bool) -> Self {
-        let mut oracles: Vec<Box<dyn Oracle>> = vec![Box::new(CrashOracle::new(capabilities))];
+    pub fn new(finds_problems: bool) -> Self {
+        let mut oracles: Vec<Box<dyn Oracle>> = vec![Box::new(CrashOracle)];
         if finds_problems {
             oracles.push(Box::new(StateLossOracle::default()));
             oracles.push(Box::new(ScreenOracle::default()));
@@ -117,12 +70,13 @@ impl Oracles {
 }
 
 impl Collector {
-    pub fn new(capabilities: Capabilities, finds_problems: bool) -> Self {
+    pub fn new(finds_problems: bool) -> Self {
         Self {
-            oracles: Oracles::new(capabilities, finds_problems),
+            oracles: Oracles::new(finds_problems),
             wants_screenshots: false,
             findings: Vec::new(),
             fatal_gaps: Vec::new(),
+            gaps: Vec::new(),
             notices: Vec::new(),
             log: VecDeque::new(),
         }
@@ -137,8 +91,10 @@ impl Listener for Collector {
     fn after_step(&mut self, step: &Step) -> io::Result<()> {
         self.findings.extend(self.oracles.check(step));
         for entry in &step.log.entries {
-            if let LogEntry::Gap(gap @ Gap { trace: Some(_), .. }) = entry {
-                self.fatal_gaps.push(gap.clone());
+            match entry {
+                LogEntry::Gap(gap) if gap.trace.is_some() => self.fatal_gaps.push(gap.clone()),
+                LogEntry::Gap(gap) if !self.gaps.contains(gap) => self.gaps.push(gap.clone()),
+                LogEntry::Gap(_) | LogEntry::Crash(_) => {}
             }
         }
         self.log.extend(step.log.lines.iter().cloned());

@@ -100,16 +100,15 @@ impl StateLossOracle {
         let is_as_before =
             |(opener, content): &(Action, Vec<String>)| opener == action && parent.content().eq(content.clone());
         form.overlay.is_none()
-            && !form.widgets.iter().any(|widget| widget.is(State::Password))
+            && !form.has_password()
             && self.openings.get(&after.id).is_some_and(is_as_before)
             && form.widgets.iter().filter(is_lost).count() >= LEAST_FIELDS_OF_DRAFT
     }
 
     fn loss<'a>(&self, before: &Screen, after: &'a Screen) -> Option<Loss<'a>> {
-        let has_password = |screen: &Screen| screen.widgets.iter().any(|widget| widget.is(State::Password));
         let is_settled = |screen: &Screen| !screen.shows_progress && !screen.widgets.is_empty();
         // Android closes menus itself, and an app may lock itself on purpose.
-        let is_expected = before.overlay.as_deref() == Some("menu") || (has_password(after) && !has_password(before));
+        let is_expected = before.overlay.as_deref() == Some("menu") || (after.has_password() && !before.has_password());
         if is_expected || !is_settled(before) || !is_settled(after) || before.landscape != after.landscape {
             return None;
         }

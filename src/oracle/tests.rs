@@ -74,7 +74,7 @@ fn a_lost_state_has_one_id_whatever_else_the_screen_showed() {
             ..Step::default()
         };
         oracle.check(&step(unchecked, touching(unchecked), checked));
-        oracle.check(&step(checked, Action::Kill, unchecked)).remove(0).id
+        oracle.check(&step(checked, Action::Kill, unchecked)).remove(0).id().to_owned()
     };
     assert_eq!(
         id_after("CheckBox 'Milk' checked\nButton 'Save' #save"),

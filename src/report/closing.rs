@@ -3,7 +3,8 @@
 use console::style;
 
 use super::{ReportContext, export, phrases};
-use crate::events::{CrashRecord, FindingRecord, RecordedStep, RunState, Status, Verdict};
+use crate::crash::Crash;
+use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Status, Verdict};
 use crate::text::{count, one_line, simple_name};
 
 const STEPS_SHOWN: usize = 6;
@@ -18,7 +19,10 @@ pub fn closing_summary(state: &RunState, context: &ReportContext) -> String {
     };
     let mut sections = vec![verdict.to_string()];
     sections.extend(
-        state.crashes_by_status().into_iter().zip(1..).map(|(record, number)| crash(number, record, state, context)),
+        phrases::crashes_by_status(state)
+            .into_iter()
+            .zip(1..)
+            .map(|(found, number)| crash(number, found, state, context)),
     );
     sections.extend(findings(state, context));
     sections.extend(gaps(state));
@@ -26,18 +30,36 @@ pub fn closing_summary(state: &RunState, context: &ReportContext) -> String {
     format!("\n{}\n", sections.join("\n\n"))
 }
 
-fn crash(number: usize, record: &CrashRecord, state: &RunState, context: &ReportContext) -> String {
-    let mut lines = vec![format!("{number}. {}", style(record.crash.headline()).bold())];
-    if let (status, Some(why)) = state.status(record) {
-        lines.push(style(format!("({}: {})", phrases::status(status), one_line(&why, 160))).yellow().to_string());
+fn crash(
+    number: usize,
+    (record, crash): (&FindingRecord, &Crash),
+    state: &RunState,
+    context: &ReportContext,
+) -> String {
+    format!(
+        "{number}. {}",
+        in_full(record, &crash.headline(), &one_line(&crash.message, 160), state, context).join("\n   ")
+    )
+}
+
+fn in_full(
+    record: &FindingRecord,
+    heading: &str,
+    detail: &str,
+    state: &RunState,
+    context: &ReportContext,
+) -> Vec<String> {
+    let mut lines = vec![style(heading).bold().to_string()];
+    if let (status, Some(why)) = state.explained_status(record) {
+        lines.push(style(format!("({}: {})", phrases::status(status), one_line(&why, 400))).yellow().to_string());
     }
-    if !record.crash.message.is_empty() {
-        lines.push(one_line(&record.crash.message, 160));
+    if !detail.is_empty() {
+        lines.push(detail.to_owned());
     }
-    lines.push(format!("{} ({})", path(&state.steps_to(record)), phrases::replays(record)));
-    lines.extend(phrases::on_base(&record.crash.id, record.on_base, state));
+    lines.push(format!("{} ({})", path(&phrases::finding_steps(record, state)), phrases::replays(record)));
+    lines.extend(phrases::on_base(record));
     lines.push(style(phrases::replay_command(&phrases::script_path(record), context)).dim().to_string());
-    lines.join("\n   ")
+    lines
 }
 
 fn path(steps: &[RecordedStep]) -> String {
@@ -47,29 +69,25 @@ fn path(steps: &[RecordedStep]) -> String {
     last.iter().fold(opening, |path, step| format!("{path} → {}", step.action))
 }
 
-/// Those that fail the run are shown in full, and a few of the rest in a line each.
+/// Those that fail the run, or may, are shown in full, and a few of the rest in a line each.
 fn findings(state: &RunState, context: &ReportContext) -> Vec<String> {
-    let new = state.findings().into_iter().filter(|record| state.finding_status(record).0 == Status::New);
-    let (failing, others): (Vec<_>, Vec<_>) = new.partition(|record| state.fails_run(record));
-    let heading = |record: &FindingRecord| {
-        let activity = simple_name(record.problem.activity.as_deref().unwrap_or_default());
-        one_line(&format!("{} ({activity}; {})", record.problem.title, phrases::finding_kind(record)), 400)
+    let mut problems = state.problems();
+    problems.retain(|(record, _)| state.status(record) != Status::Known);
+    problems.sort_by_key(|(record, _)| state.status(record));
+    let (gated, others): (Vec<_>, Vec<_>) = problems.into_iter().partition(|(record, _)| state.is_gated(record));
+    let heading = |(record, problem): &(&FindingRecord, &Problem)| {
+        let activity = simple_name(problem.activity.as_deref().unwrap_or_default());
+        one_line(&format!("{} ({activity}; {})", problem.title, phrases::finding_kind(record)), 400)
     };
-    let in_full = |record: &&FindingRecord| {
-        let mut lines = vec![
-            format!("- {}", style(heading(record)).bold()),
-            one_line(&record.problem.detail, 400),
-            format!("{} ({})", path(&phrases::finding_steps(record, state)), record.replays()),
-        ];
-        lines.extend(phrases::on_base(&record.problem.id, record.on_base, state));
-        lines.push(style(phrases::replay_command(&phrases::finding_script(record), context)).dim().to_string());
-        lines.join("\n  ")
+    let section = |found: &(&FindingRecord, &Problem)| {
+        let lines = in_full(found.0, &heading(found), &one_line(&found.1.detail, 400), state, context);
+        format!("- {}", lines.join("\n  "))
     };
-    let mut sections: Vec<_> = failing.iter().take(NAMES_SHOWN).map(in_full).collect();
-    if failing.len() > NAMES_SHOWN {
-        sections.push(format!("And {} more that fail the run, in the report.", failing.len() - NAMES_SHOWN));
+    let mut sections: Vec<_> = gated.iter().take(NAMES_SHOWN).map(section).collect();
+    if gated.len() > NAMES_SHOWN {
+        sections.push(format!("And {} more of those kinds, in the report.", gated.len() - NAMES_SHOWN));
     }
-    let mut lines: Vec<_> = others.iter().take(NAMES_SHOWN).map(|record| heading(record)).collect();
+    let mut lines: Vec<_> = others.iter().take(NAMES_SHOWN).map(heading).collect();
     if others.len() > NAMES_SHOWN {
         lines.push(format!("and {} more, in the report", others.len() - NAMES_SHOWN));
     }
@@ -144,7 +162,7 @@ fn figures(state: &RunState, context: &ReportContext) -> String {
     }
     rows.extend(state.notices.iter().map(|notice| ("Note", notice.clone())));
     // Otherwise the reason, with any trace, follows as an error.
-    if state.verdict() != Verdict::CouldNotTest {
+    if state.verdict() != Verdict::CouldNotTest || state.was_tested() {
         rows.push(("Stopped", state.stopped_because().lines().next().unwrap_or_default().to_owned()));
     }
     rows.push(("Report", context.folder.join("report.html").display().to_string()));

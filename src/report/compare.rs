@@ -81,17 +81,13 @@ impl Comparison {
         };
         let tasks = || state.tasks.iter().filter(|task| task.by == Author::Model);
         // What its replays showed, after any cut.
-        let is_apps_own = |id: &str| {
-            whole
-                .crashes
-                .iter()
-                .any(|record| record.crash.id == id && whole.status(record).0 != Status::NeedsRealDevice)
-        };
+        let is_apps_own =
+            |id: &str| whole.finding(id).is_some_and(|record| whole.status(record) != Status::NeedsRealDevice);
         let counts = [
             state.screens.len() as u64,
             tasks().count() as u64,
             tasks().filter(|task| task.outcome == Outcome::Done).count() as u64,
-            state.crashes.iter().filter(|found| is_apps_own(&found.crash.id)).count() as u64,
+            state.crashes().iter().filter(|(_, crash)| is_apps_own(&crash.id)).count() as u64,
             state.actions,
             state.total_usage().tokens(),
         ];

@@ -6,13 +6,16 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{ReportContext, phrases};
-use crate::events::{CrashRecord, FindingRecord, Outcome, RecordedStep, RunState};
+use crate::crash::Crash;
+use crate::events::{FindingRecord, Outcome, Problem, RecordedStep, RunState, Status};
 use crate::text::{one_line, printable};
 
 pub fn junit(state: &RunState, context: &ReportContext) -> io::Result<String> {
     let mut cases = vec![exploring(state)];
-    cases.extend(state.crashes_by_status().into_iter().map(|record| crash(record, state, context)));
-    cases.extend(state.findings().into_iter().map(|record| finding(record, state, context)));
+    cases.extend(
+        phrases::crashes_by_status(state).into_iter().map(|(record, found)| crash(record, found, state, context)),
+    );
+    cases.extend(state.problems().into_iter().map(|(record, found)| problem(record, found, state, context)));
     cases.extend(state.gates().into_iter().map(|gate| {
         let failed = |why| with_message(TestCaseStatus::non_success(NonSuccessKind::Failure), why);
         TestCase::new(gate.name, gate.shortfall.as_deref().map_or_else(TestCaseStatus::success, failed))
@@ -57,22 +60,28 @@ fn exploring(state: &RunState) -> TestCase {
     case
 }
 
-fn crash(record: &CrashRecord, state: &RunState, context: &ReportContext) -> TestCase {
-    let crash = &record.crash;
-    let mut status = match state.status(record) {
-        (status, Some(why)) => with_message(TestCaseStatus::skipped(), &format!("{}: {why}", phrases::status(status))),
-        (_, None) => with_message(
-            TestCaseStatus::non_success(NonSuccessKind::Failure),
-            &format!("{}: {}", crash.headline(), crash.message),
-        ),
+/// A failure if the finding fails the run, an error if that is not known, and otherwise skipped.
+fn status_of(record: &FindingRecord, message: &str, state: &RunState) -> TestCaseStatus {
+    let (status, why) = state.explained_status(record);
+    let outcome = match status {
+        Status::New if state.is_gated(record) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::NotCompared if state.is_gated(record) => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::skipped(),
     };
-    let steps = numbered(&state.steps_to(record));
+    let why = why.map_or(String::new(), |why| format!("{}: {why}. ", phrases::status(status)));
+    with_message(outcome, &format!("{why}{message}"))
+}
+
+fn how_to_replay(record: &FindingRecord, state: &RunState, context: &ReportContext) -> String {
+    let steps = numbered(&phrases::finding_steps(record, state));
     let command = phrases::replay_command(&phrases::script_path(record), context);
-    status.set_description(printable(&format!(
-        "Launch the app ({}).\n{steps}\n{command}\n\n{}",
-        phrases::replays(record),
-        crash.trace.replace('\t', "    ")
-    )));
+    format!("Launch the app ({}).\n{steps}\n{command}", phrases::replays(record))
+}
+
+fn crash(record: &FindingRecord, crash: &Crash, state: &RunState, context: &ReportContext) -> TestCase {
+    let mut status = status_of(record, &format!("{}: {}", crash.headline(), crash.message), state);
+    let trace = crash.trace.replace('\t', "    ");
+    status.set_description(printable(&format!("{}\n\n{trace}", how_to_replay(record, state, context))));
     if let TestCaseStatus::NonSuccess { .. } = status {
         status.set_type(printable(crash.root_cause.as_deref().or(crash.exception.as_deref()).unwrap_or("crash")));
     }
@@ -84,22 +93,9 @@ fn crash(record: &CrashRecord, state: &RunState, context: &ReportContext) -> Tes
     TestCase::new(printable(&format!("{name} [{}]", crash.id)), status)
 }
 
-fn finding(record: &FindingRecord, state: &RunState, context: &ReportContext) -> TestCase {
-    let problem = &record.problem;
-    let status = if state.fails_run(record) {
-        TestCaseStatus::non_success(NonSuccessKind::Failure)
-    } else {
-        TestCaseStatus::skipped()
-    };
-    let known = state.finding_status(record).1.map_or(String::new(), |why| format!("known: {why}. "));
-    let mut status = with_message(status, &format!("{known}{}", problem.detail));
-    let command = phrases::replay_command(&phrases::finding_script(record), context);
-    status.set_description(printable(&format!(
-        "{}\nLaunch the app ({}).\n{}\n{command}",
-        problem.detail,
-        record.replays(),
-        numbered(&phrases::finding_steps(record, state))
-    )));
+fn problem(record: &FindingRecord, problem: &Problem, state: &RunState, context: &ReportContext) -> TestCase {
+    let mut status = status_of(record, &problem.detail, state);
+    status.set_description(printable(&format!("{}\n{}", problem.detail, how_to_replay(record, state, context))));
     TestCase::new(
         one_line(&format!("{}: {} [{}]", phrases::finding_kind(record), problem.title, problem.id), 500),
         status,

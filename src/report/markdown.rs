@@ -1,7 +1,8 @@
 //! `summary.md`, for a pull request or a job's summary page.
 
 use super::phrases;
-use crate::events::{CrashRecord, FindingRecord, RecordedStep, RunState, Verdict};
+use crate::crash::Crash;
+use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Verdict};
 use crate::text::{count, one_line, printable};
 
 /// GitHub drops a step's summary that is over 1 MiB.
@@ -35,23 +36,23 @@ pub fn markdown(state: &RunState) -> String {
             .collect::<Vec<_>>()
             .join("\n"),
     );
-    parts.extend(state.crashes_by_status().into_iter().take(CRASHES_SHOWN).map(|record| crash(record, state)));
-    if state.crashes.len() > CRASHES_SHOWN {
-        parts.push(format!("And {} more, in report.html.", state.crashes.len() - CRASHES_SHOWN));
+    let crashes = phrases::crashes_by_status(state);
+    parts.extend(crashes.iter().take(CRASHES_SHOWN).map(|(record, found)| crash(record, found, state)));
+    if crashes.len() > CRASHES_SHOWN {
+        parts.push(format!("And {} more, in report.html.", crashes.len() - CRASHES_SHOWN));
     }
     parts.extend(findings(state));
     parts.extend(methods_not_run(state));
     parts.join("\n\n") + "\n"
 }
 
-fn crash(record: &CrashRecord, state: &RunState) -> String {
-    let (status, why) = state.status(record);
-    let on_base = phrases::on_base(&record.crash.id, record.on_base, state)
-        .map_or(String::new(), |text| escaped_text(&text) + "\n\n");
+fn crash(record: &FindingRecord, crash: &Crash, state: &RunState) -> String {
+    let (status, why) = state.explained_status(record);
+    let on_base = phrases::on_base(record).map_or(String::new(), |text| escaped_text(&text) + "\n\n");
     let why = why.map_or(String::new(), |why| format!(" ({})", escaped_text(&why)));
     let steps = on_base + &numbered(&state.steps_to(record));
     // Indented code has no fence for a trace to close.
-    let trace = printable(&record.crash.trace);
+    let trace = printable(&crash.trace);
     let trace: String = trace
         .lines()
         .take(LINES_SHOWN)
@@ -59,7 +60,7 @@ fn crash(record: &CrashRecord, state: &RunState) -> String {
         .collect();
     format!(
         "### {}\n\n**{}**{why} · {} · `{}`\n\n{steps}\n<details><summary>Trace</summary>\n\n{trace}\n</details>",
-        escaped_text(&phrases::short_headline(record)),
+        escaped_text(&phrases::short_headline(crash)),
         phrases::status(status),
         escaped_text(&phrases::replays(record)),
         phrases::script_path(record),
@@ -73,21 +74,20 @@ fn numbered(steps: &[RecordedStep]) -> String {
 
 /// Those that fail the run come first, and are unfolded.
 fn findings(state: &RunState) -> Vec<String> {
-    let mut records = state.findings();
-    records.sort_by_key(|record| (!state.fails_run(record), state.finding_status(record).0));
-    let section = |record: &&FindingRecord| {
-        let problem = &record.problem;
-        let on_base = phrases::on_base(&problem.id, record.on_base, state).unwrap_or_default();
+    let mut records = state.problems();
+    records.sort_by_key(|(record, _)| (!state.fails_run(record), state.status(record)));
+    let section = |&(record, problem): &(&FindingRecord, &Problem)| {
+        let on_base = phrases::on_base(record).unwrap_or_default();
         format!(
             "**{}** ({} · {})\n<details{}><summary>Steps</summary>\n\n{}\n\n{}\n{} · `{}`\n\n</details>",
             escaped_text(&problem.title),
             phrases::finding_kind(record),
-            phrases::status(state.finding_status(record).0),
+            phrases::status(state.status(record)),
             if state.fails_run(record) { " open" } else { "" },
             escaped_text(&format!("{} {on_base}", problem.detail)),
             numbered(&phrases::finding_steps(record, state)),
             record.replays(),
-            phrases::finding_script(record)
+            phrases::script_path(record)
         )
     };
     let mut parts: Vec<_> = records.iter().take(CRASHES_SHOWN).map(section).collect();

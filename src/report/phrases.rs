@@ -4,7 +4,7 @@ use super::ReportContext;
 use crate::apk::ChangedMethod;
 use crate::crash::Crash;
 use crate::events::{
-    CrashRecord, FindingRecord, LimitCause, Outcome, RecordedStep, Reproduction, RunState, Status, StopReason,
+    FindingRecord, LimitCause, Limitation, OnBase, Outcome, RecordedStep, Reproduction, RunState, Status, StopReason,
     TaskRecord, Verdict,
 };
 use crate::screen::wire_name;
@@ -15,16 +15,21 @@ pub const SCRIPT: &str = "steps.yaml";
 /// The verdict, with whatever makes it less than certain.
 pub fn headline(state: &RunState) -> String {
     let app = one_line(&state.info.label, 100);
-    let suspected = state.count_of(Status::NeedsRealDevice);
+    let suspected = state.count_crashes(Status::NeedsRealDevice);
     let mut headline = match state.verdict() {
         Verdict::Crashed => {
-            let found = count(state.count_of(Status::New), "crash", "different crashes");
+            let found = count(state.count_crashes(Status::New), "crash", "different crashes");
+            let when = if state.stop_reason() == Some(StopReason::AppDoesNotStart) { " as it started" } else { "" };
             match suspected {
-                0 => format!("{app} crashed: {found} found"),
-                _ => format!("{app} crashed: {found} found, and {suspected} more to confirm on a real device"),
+                0 => format!("{app} crashed{when}: {found} found"),
+                _ => format!("{app} crashed{when}: {found} found, and {suspected} more to confirm on a real device"),
             }
         }
         Verdict::Clean | Verdict::GateFailed => without_new_crash(&app, state),
+        Verdict::CouldNotTest if state.was_tested() => {
+            let findings = count(state.count_not_compared(), "finding was", "findings were");
+            format!("{app} could not be judged: {findings} not compared with the base build")
+        }
         Verdict::CouldNotTest => {
             let reason = match state.stop_reason() {
                 _ if state.is_blocked() => ": blocked at login",
@@ -38,15 +43,23 @@ pub fn headline(state: &RunState) -> String {
             }
         }
     };
-    let limits: Vec<_> = state.limited_by().iter().map(|limit| limit_with_remedy(limit.cause, state)).collect();
-    if !limits.is_empty() && !state.is_blocked() {
+    let mut limits = state.limited_by();
+    // A sign-in that lacks a network names its own remedy, and at a login that blocked the run nothing else mattered.
+    let is_sign_in_offline = limits.iter().any(|limit| limit.cause == LimitCause::SignIn && !limit.subjects.is_empty());
+    limits.retain(|limit| match limit.cause {
+        LimitCause::SignIn => !state.is_blocked() || is_sign_in_offline,
+        LimitCause::Network => !state.is_blocked() && !is_sign_in_offline,
+        _ => !state.is_blocked(),
+    });
+    if !limits.is_empty() {
+        let limits = Vec::from_iter(limits.iter().map(|limit| limit_with_remedy(limit, state)));
         headline += &format!(". Testing was limited by {}", limits.join(" and "));
     }
     headline
 }
 
 fn without_new_crash(app: &str, state: &RunState) -> String {
-    let suspected = state.count_of(Status::NeedsRealDevice);
+    let suspected = state.count_crashes(Status::NeedsRealDevice);
     let mut caveats = state.failed_gates();
     // As a gate, it is among those already.
     if suspected > 0 && !state.info.gates.no_suspected_crash {
@@ -60,7 +73,7 @@ fn without_new_crash(app: &str, state: &RunState) -> String {
     }
     let outcome = if suspected > 0 {
         "had no confirmed new crash"
-    } else if !state.crashes.is_empty() || state.fatal_gap_count() > 0 {
+    } else if !state.crashes().is_empty() || state.fatal_gap_count() > 0 {
         "had no new crash"
     } else {
         "did not crash"
@@ -76,20 +89,29 @@ fn needing_a_device(crashes: usize) -> String {
     format!("{} a real device to confirm", count(crashes, "crash needs", "crashes need"))
 }
 
-fn limit_with_remedy(cause: LimitCause, state: &RunState) -> &'static str {
+fn limit_with_remedy(limit: &Limitation, state: &RunState) -> String {
+    const NETWORK: &str = "pass --app-network or --mock-network";
+    const PHONE: &str = "use a phone or an emulator";
     let is_simulated = state.device.as_ref().is_some_and(|device| device.is_simulated());
-    match cause {
-        LimitCause::Network => "the lack of a network (pass --app-network or --mock-network)",
-        LimitCause::SignIn => "a sign-in that was never passed (use --secret or --setup)",
-        LimitCause::Webview if is_simulated => "web content (use a phone or an emulator)",
-        LimitCause::Webview => "web content (use a model with --vision)",
-        LimitCause::NativeCode => "native code (use a phone or an emulator)",
+    let web_remedy = if is_simulated { PHONE } else { "use a model with --vision" };
+    match (limit.cause, limit.subjects.first().map(|subject| one_line(subject, 100))) {
+        (LimitCause::Network, Some(host)) => format!("the lack of a network to reach {host} ({NETWORK})"),
+        (LimitCause::Network, None) => format!("the lack of a network ({NETWORK})"),
+        (LimitCause::SignIn, Some(host)) => format!("a sign-in that needs a network to reach {host} ({NETWORK})"),
+        (LimitCause::SignIn, None) => "a sign-in that was never passed (use --secret or --setup)".to_owned(),
+        (LimitCause::Webview, Some(framework)) => format!("the web content of {framework} ({web_remedy})"),
+        (LimitCause::Webview, None) => format!("web content ({web_remedy})"),
+        (LimitCause::NativeCode, Some(framework)) => format!("{framework}, which the JVM device cannot run ({PHONE})"),
+        (LimitCause::NativeCode, None) => format!("native code ({PHONE})"),
+        (LimitCause::Hardware, _) => {
+            format!("the lack of {} (use a phone)", one_line(&limit.subjects.join(" and "), 100))
+        }
     }
 }
 
 /// A run that passes, but of which the headline has something more to say.
 pub fn has_caveats(state: &RunState) -> bool {
-    state.count_of(Status::NeedsRealDevice) > 0
+    state.count_crashes(Status::NeedsRealDevice) > 0
         || state.fatal_gap_count() > 0
         || !state.limited_by().is_empty()
         || !state.checks_not_finished().is_empty()
@@ -98,6 +120,7 @@ pub fn has_caveats(state: &RunState) -> bool {
 pub fn status(status: Status) -> &'static str {
     match status {
         Status::New => "new",
+        Status::NotCompared => "not compared",
         Status::Known => "known",
         Status::NeedsRealDevice => "needs a real device",
     }
@@ -146,37 +169,47 @@ fn changed_methods(state: &RunState) -> Option<String> {
 }
 
 fn finding_counts(state: &RunState) -> Option<String> {
-    let records = state.findings();
-    let kinds = records.chunk_by(|a, b| a.problem.kind == b.problem.kind);
-    let counts: Vec<_> = kinds.map(|same| format!("{} {}", same.len(), wire_name(&same[0].problem.kind))).collect();
+    let problems = state.problems();
+    let kinds = problems.chunk_by(|(_, a), (_, b)| a.kind == b.kind);
+    let counts: Vec<_> = kinds.map(|same| format!("{} {}", same.len(), wire_name(&same[0].1.kind))).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
 }
 
-/// What came of trying a crash or a finding on the base build, unless it happens there too.
-pub fn on_base(id: &str, happened: Option<bool>, state: &RunState) -> Option<String> {
-    match (happened, state.not_checked_on_base.get(id)) {
-        (Some(false), _) => Some("It did not happen on the base build.".to_owned()),
-        (None, Some(why)) => Some(format!("It could not be checked on the base build: {}.", one_line(why, 200))),
-        _ => None,
+/// What came of trying a finding on the base build, unless its status says so.
+pub fn on_base(record: &FindingRecord) -> Option<String> {
+    match &record.on_base {
+        OnBase::DidNotHappen { met_gap: false } => Some("It did not happen on the base build.".to_owned()),
+        OnBase::DidNotHappen { met_gap: true } => {
+            let gap = record.doubt().map_or(String::new(), |doubt| format!(" ({})", one_line(&doubt.gap, 200)));
+            Some(format!("The base build meets the same gap{gap}, and does not crash."))
+        }
+        OnBase::StepsNotTaken(why) => {
+            Some(format!("It could not be checked on the base build: {}.", one_line(why, 200)))
+        }
+        OnBase::NotTried(_) | OnBase::Happened => None,
     }
 }
 
 /// With who says so, for the model's findings.
 pub fn finding_kind(record: &FindingRecord) -> String {
-    wire_name(&record.problem.kind) + if record.is_models_opinion() { ", the model's opinion" } else { "" }
+    let kind = record.finding.problem_kind().map_or("crash".to_owned(), |kind| wire_name(&kind));
+    kind + if record.is_models_opinion() { ", the model's opinion" } else { "" }
 }
 
 /// Its path, and then any test of its own.
 pub fn finding_steps(record: &FindingRecord, state: &RunState) -> Vec<RecordedStep> {
-    state
-        .steps_to_finding(record)
-        .into_iter()
-        .chain(record.problem.test.iter().cloned().map(RecordedStep::new))
-        .collect()
+    state.steps_to(record).into_iter().chain(record.finding.test().iter().cloned().map(RecordedStep::new)).collect()
 }
 
-pub fn finding_script(record: &FindingRecord) -> String {
-    format!("findings/{}/{SCRIPT}", record.problem.id)
+pub fn script_path(record: &FindingRecord) -> String {
+    format!("{}/{SCRIPT}", record.finding.folder())
+}
+
+/// Those that fail the run come first.
+pub fn crashes_by_status(state: &RunState) -> Vec<(&FindingRecord, &Crash)> {
+    let mut crashes = state.crashes();
+    crashes.sort_by_key(|(record, _)| state.status(record));
+    crashes
 }
 
 pub fn changed_method(changed: &ChangedMethod) -> String {
@@ -246,10 +279,6 @@ pub fn why_missed(state: &RunState, activity: &str) -> String {
     }
 }
 
-pub fn script_path(record: &CrashRecord) -> String {
-    format!("crashes/{}/{SCRIPT}", record.crash.id)
-}
-
 /// For a POSIX shell, in the folder that the run was started from.
 pub fn replay_command(script: &str, context: &ReportContext) -> String {
     let script = context.folder.join(script).display().to_string();
@@ -258,8 +287,8 @@ pub fn replay_command(script: &str, context: &ReportContext) -> String {
 }
 
 /// With the crash's class and method, for where there is no room for their package.
-pub fn short_headline(record: &CrashRecord) -> String {
-    Crash { top_app_frame: short_frame(&record.crash), ..record.crash.clone() }.headline()
+pub fn short_headline(crash: &Crash) -> String {
+    Crash { top_app_frame: short_frame(crash), ..crash.clone() }.headline()
 }
 
 /// The root cause's class, or the kind of crash if there is none.
@@ -276,8 +305,8 @@ pub fn short_frame(crash: &Crash) -> Option<String> {
     })
 }
 
-/// How a crash's replays went, with what stopped them if something did.
-pub fn replays(record: &CrashRecord) -> String {
+/// How a finding's replays went, with what stopped them if something did.
+pub fn replays(record: &FindingRecord) -> String {
     match record.could_not_replay() {
         Some(why) => format!("{}: {}", record.replays(), one_line(why, 200)),
         None => record.replays(),

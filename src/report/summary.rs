@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{export, phrases};
-use crate::events::{Author, CrashRecord, FindingRecord, RunState, TaskRecord};
+use crate::events::{Author, FindingRecord, OnBase, RunState, Status, TaskRecord};
+use crate::oracle::Evidence;
 
 const FORMAT: u32 = 1;
 
@@ -47,8 +48,8 @@ pub fn of(state: &RunState) -> Value {
             "missed": missed.collect::<Vec<_>>(),
             "excluded": info.excluded,
         },
-        "crashes": state.crashes.iter().map(|record| crash(record, state)).collect::<Vec<_>>(),
-        "findings": state.findings().into_iter().map(|record| finding(record, state)).collect::<Vec<_>>(),
+        "crashes": state.crashes().into_iter().map(|(record, _)| finding(record, state)).collect::<Vec<_>>(),
+        "findings": state.problems().into_iter().map(|(record, _)| finding(record, state)).collect::<Vec<_>>(),
         "checks": checks.collect::<Vec<_>>(),
         "changed_methods": changed_methods(state),
         "device_gaps": gaps.collect::<Vec<_>>(),
@@ -61,53 +62,47 @@ pub fn of(state: &RunState) -> Value {
     })
 }
 
-fn crash(record: &CrashRecord, state: &RunState) -> Value {
-    let crash = &record.crash;
-    let reproduction = record.reproduction.clone().unwrap_or_default();
-    let (status, why) = state.status(record);
-    json!({
-        "id": crash.id,
-        "kind": crash.kind,
-        "headline": crash.headline(),
-        "exception": crash.exception,
-        "root_cause": crash.root_cause,
-        "message": crash.message,
-        "top_app_frame": crash.top_app_frame,
-        "hits": record.hits,
-        "status": status,
-        "status_because": why,
-        "steps": state.steps_to(record).len(),
-        "is_shortest": reproduction.is_shortest,
-        "replays": reproduction.replays,
-        "reproduced": reproduction.reproduced,
-        "could_not_replay": reproduction.could_not_replay,
-        "on_base": record.on_base,
-        "not_checked_on_base": state.not_checked_on_base.get(&crash.id),
-        "script": phrases::script_path(record),
-        "trace": format!("crashes/{}/trace.txt", crash.id),
-    })
-}
-
 fn finding(record: &FindingRecord, state: &RunState) -> Value {
-    let problem = &record.problem;
     let reproduction = record.reproduction.clone().unwrap_or_default();
-    json!({
-        "id": problem.id,
-        "kind": problem.kind,
-        "rule": problem.rule,
-        "title": problem.title,
-        "detail": problem.detail,
-        "activity": problem.activity,
-        "status": state.finding_status(record).0,
-        "by": if record.is_models_opinion() { Author::Model } else { Author::Rules },
-        "steps": phrases::finding_steps(record, state).len(),
-        "replays": reproduction.replays,
-        "reproduced": reproduction.reproduced,
-        "on_base": record.on_base,
-        "not_checked_on_base": state.not_checked_on_base.get(&problem.id),
-        "script": phrases::finding_script(record),
-        "picture": record.picture,
-    })
+    let mut fields = match &record.finding.evidence {
+        Evidence::Crash(crash) => json!({
+            "id": crash.id,
+            "kind": crash.kind,
+            "headline": crash.headline(),
+            "exception": crash.exception,
+            "root_cause": crash.root_cause,
+            "message": crash.message,
+            "top_app_frame": crash.top_app_frame,
+            "hits": record.hits,
+            "trace": format!("{}/trace.txt", record.finding.folder()),
+        }),
+        Evidence::Problem(problem) => json!({
+            "id": problem.id,
+            "kind": problem.kind,
+            "rule": problem.rule,
+            "title": problem.title,
+            "detail": problem.detail,
+            "activity": problem.activity,
+            "by": if record.is_models_opinion() { Author::Model } else { Author::Rules },
+            "picture": record.picture,
+        }),
+    };
+    let (status, why) = state.explained_status(record);
+    fields["status"] = json!(status);
+    fields["status_because"] = json!(why);
+    fields["steps"] = json!(phrases::finding_steps(record, state).len());
+    fields["is_shortest"] = json!(reproduction.is_shortest);
+    fields["replays"] = json!(reproduction.replays);
+    fields["reproduced"] = json!(reproduction.reproduced);
+    fields["could_not_replay"] = json!(reproduction.could_not_replay);
+    fields["on_base"] = json!(record.on_base.happened());
+    fields["not_checked_on_base"] = match &record.on_base {
+        OnBase::StepsNotTaken(why) => json!(why),
+        OnBase::NotTried(_) => json!(why.filter(|_| status == Status::NotCompared)),
+        OnBase::DidNotHappen { .. } | OnBase::Happened => Value::Null,
+    };
+    fields["script"] = json!(phrases::script_path(record));
+    fields
 }
 
 fn changed_methods(state: &RunState) -> Option<Value> {

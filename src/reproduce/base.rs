@@ -1,20 +1,19 @@
-//! Replays a run's new findings on an earlier build, to tell which the change under test brought.
+//! Replays a run's findings on an earlier build, to tell which the change under test brought.
 
-use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::case::Case;
 use super::replay::{Replay, ReplayOptions};
-use super::{REPLAYS, Reproducer, STEP_TIMEOUT, obstacle};
-use crate::action::Action;
+use super::{Build, REPLAYS, Reproducer, SHORT_STEP_TIMEOUT, STEP_TIMEOUT, obstacle};
 use crate::apk::App;
 use crate::crash::Mapping;
-use crate::events::{Event, RecordedStep, Status};
+use crate::events::{Event, OnBase, RecordedStep};
+use crate::oracle::Finding;
 use crate::screen::Screen;
 use crate::session::{AppData, SessionError};
 
-/// In place of a control that the base build lacks, which the change may only have renamed.
-const MAX_OTHER_CONTROLS: usize = 6;
+const KEEPS_DATA: &str = "the base build would replace the app's data; pass --allow-clear-data";
+const NO_SIGN_INS: &str = "no more sign-ins were allowed for the base build; sign in to a test account with --setup";
 
 pub struct BaseBuild {
     pub app: App,
@@ -23,93 +22,125 @@ pub struct BaseBuild {
 }
 
 impl Reproducer<'_> {
-    /// The device has the base build installed, and the session's configuration has its mapping.
-    pub fn try_on_base(&mut self) -> Result<(), SessionError> {
-        let mut cases = Case::with_status(&self.recorder.state(), Status::New);
-        cases.extend(Case::of_findings(&self.recorder.state(), Status::New));
-        let optional_deadline = self.optional_deadline();
-        let mut seen = BTreeSet::new();
-        for case in cases {
-            let deadline = if case.fails_run { self.deadline } else { optional_deadline };
-            let happened = if seen.contains(&case.id) {
-                Ok(true)
-            } else if Instant::now() >= deadline {
-                Err("the time ran out".to_owned())
-            } else {
-                self.happens(&case, &mut seen)?
-            };
-            let id = case.id;
-            self.recorder.emit(match happened {
-                Ok(happened) if case.kind.is_some() => Event::FindingTriedOnBase { id, happened },
-                Ok(happened) => Event::CrashTriedOnBase { id, happened },
-                Err(why) => Event::NotCheckedOnBase { id, why },
-            })?;
+    /// Gives up the base build if it cannot be installed.
+    pub(super) fn settle_without_base(&mut self) -> Result<(), SessionError> {
+        if self.base.is_none() || self.capabilities.may_clear_data {
+            return Ok(());
+        }
+        self.base = None;
+        for case in self.cases(|_, record| !record.on_base.is_tried()) {
+            self.record_base_result(&case.finding, OnBase::NotTried(Some(KEEPS_DATA.to_owned())))?;
         }
         Ok(())
     }
 
-    /// The inner error says why that could not be checked. `seen` gets the ids of all that shows meanwhile.
-    fn happens(&mut self, case: &Case, seen: &mut BTreeSet<String>) -> Result<Result<bool, String>, SessionError> {
-        let mut happened = Err("no more sign-ins were allowed".to_owned());
-        let mut first_skipped = None;
-        // Steps that did not always show it on the new build get more tries, and then the whole of what led to it.
-        let is_reliable = case.is_fully_reproduced() || !case.fails_run;
-        let repeated = std::iter::repeat_n(&case.best_steps, if is_reliable { 1 } else { REPLAYS as usize });
-        for path in repeated.chain(case.paths.last().filter(|_| !is_reliable)) {
-            let Some(replay) = self.replay_on_base(case, path, seen)? else { break };
-            if case.shown_by(&replay, path).is_some() {
-                return Ok(Ok(true));
-            }
-            if happened.is_err() && *path == case.best_steps {
-                happened = obstacle(&replay, &case.with_test(path)).map_or(Ok(false), Err);
-                first_skipped = replay.first_skipped;
+    /// Records those that their likeliest steps show on the base build, and says nothing of the rest.
+    pub(super) fn look_on_base(&mut self, cases: &[Case], deadline: Instant) -> Result<(), SessionError> {
+        for case in cases {
+            if self.is_open(case) {
+                self.try_on_base(case, &case.paths[0], SHORT_STEP_TIMEOUT, deadline)?;
             }
         }
-        if let Some((index, screen)) = first_skipped.filter(|_| happened.is_err() && case.fails_run) {
-            for path in with_other_controls(&case.best_steps, index, &screen) {
-                if self.replay_on_base(case, &path, seen)?.is_some_and(|replay| case.shown_by(&replay, &path).is_some())
-                {
-                    return Ok(Ok(true));
-                }
-            }
-        }
-        Ok(happened)
+        Ok(())
     }
 
-    fn replay_on_base(
+    /// For findings that cannot fail the run, which get one replay each.
+    pub(super) fn compare_others(&mut self, cases: &[Case], deadline: Instant) -> Result<(), SessionError> {
+        for case in cases {
+            if self.is_open(case)
+                && let Some(replay) = self.try_on_base(case, &case.best_steps, SHORT_STEP_TIMEOUT, deadline)?
+            {
+                self.record_base_result(&case.finding, result_of(case, &replay, &case.best_steps))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For a finding that has been sought on the build under test. Not to find it turns the run red, so it gets more tries.
+    pub(super) fn compare(&mut self, case: &Case) -> Result<(), SessionError> {
+        // A search that ran out of time leaves no steps whose failure on the base build would mean anything.
+        if self.base.is_none() || !self.is_open(case) || case.reproduction.is_none() {
+            return Ok(());
+        }
+        let whole_history = case.paths.last().filter(|_| case.steps_that_showed_it(AppData::Cleared).is_none());
+        let mut result = None;
+        for path in std::iter::repeat_n(&case.best_steps, REPLAYS as usize).chain(whole_history) {
+            let Some(replay) = self.try_on_base(case, path, STEP_TIMEOUT, self.deadline)? else {
+                let why = (Instant::now() < self.deadline).then(|| NO_SIGN_INS.to_owned());
+                return self.record_base_result(&case.finding, OnBase::NotTried(why));
+            };
+            let renamed = replay.first_skipped.as_ref().and_then(|(index, screen)| with_old_name(path, *index, screen));
+            if let Some(renamed) = renamed.filter(|_| result.is_none() && self.is_open(case)) {
+                self.try_on_base(case, &renamed, STEP_TIMEOUT, self.deadline)?;
+            }
+            if !self.is_open(case) {
+                return Ok(());
+            }
+            if *path == case.best_steps && !matches!(result, Some(OnBase::DidNotHappen { .. })) {
+                result = Some(result_of(case, &replay, path));
+            }
+        }
+        result.map_or(Ok(()), |result| self.record_base_result(&case.finding, result))
+    }
+
+    /// Records the case if the replay shows it, and so any other finding but a crash, whose id names its control.
+    fn try_on_base(
         &mut self,
         case: &Case,
         path: &[RecordedStep],
-        seen: &mut BTreeSet<String>,
+        step_timeout: Duration,
+        deadline: Instant,
     ) -> Result<Option<Replay>, SessionError> {
+        self.recorder.progress().detail(&format!("On the base build: {}", case.finding.title()));
         // The earlier build may lack a step, such as a new introduction, and still have the bug.
         let options = ReplayOptions {
-            seeks: Some(&case.id),
-            deadline: Some(self.deadline),
-            ..case.options(AppData::Cleared, STEP_TIMEOUT)
+            deadline: Some(deadline),
+            ..case.seeking_options(Build::Base, AppData::Cleared, step_timeout)
         };
-        let replay = self.sign_ins.replay(self.device, self.config, &case.with_test(path), options, 0)?;
-        seen.extend(replay.iter().flat_map(|replay| replay.seen.clone()));
-        Ok(replay)
+        let Some(replay) = self.play_in_time(Build::Base, &case.with_test(path), options)? else { return Ok(None) };
+        if case.shown_by(&replay, path, Build::Base).is_some() {
+            self.record_base_result(&case.finding, OnBase::Happened)?;
+        }
+        for id in &replay.seen {
+            let problem = self.recorder.state().finding(id).map(|record| record.finding.clone());
+            if let Some(problem) = problem.filter(|finding| !finding.is_crash()) {
+                self.record_base_result(&problem, OnBase::Happened)?;
+            }
+        }
+        Ok(Some(replay))
+    }
+
+    pub(super) fn is_open(&self, case: &Case) -> bool {
+        self.recorder.state().finding(case.id()).is_some_and(|record| !record.on_base.is_tried())
+    }
+
+    fn record_base_result(&self, finding: &Finding, result: OnBase) -> Result<(), SessionError> {
+        let is_settled =
+            self.recorder.state().finding(finding.id()).is_some_and(|record| record.on_base == OnBase::Happened);
+        match Event::tried_on_base(finding, result).filter(|_| !is_settled) {
+            Some(event) => Ok(self.recorder.emit(event)?),
+            None => Ok(()),
+        }
     }
 }
 
-/// The path with the step of this index aimed at each of the screen's controls that are most like its own.
-fn with_other_controls(path: &[RecordedStep], index: usize, screen: &Screen) -> Vec<Vec<RecordedStep>> {
-    let Some((wanted, ability)) = path[index].action.target() else { return Vec::new() };
-    let mut controls: Vec<_> =
-        screen.widgets.iter().filter(|widget| widget.can(ability)).map(|widget| &widget.locator).collect();
-    controls.sort_by_key(|found| {
-        (
-            found.resource_id != wanted.resource_id,
-            found.role != wanted.role,
-            strsim::levenshtein(&found.name, &wanted.name),
-        )
-    });
-    let with = |action: Action| [&path[..index], &[RecordedStep::new(action)], &path[index + 1..]].concat();
-    controls
-        .into_iter()
-        .take(MAX_OTHER_CONTROLS)
-        .map(|found| with(path[index].action.aimed_at(found.clone())))
-        .collect()
+/// Of a replay that did not show the finding.
+fn result_of(case: &Case, replay: &Replay, path: &[RecordedStep]) -> OnBase {
+    if let Some(why) = obstacle(replay, &case.with_test(path)) {
+        return OnBase::StepsNotTaken(why);
+    }
+    let is_healthy = replay.last_screen.is_some();
+    let met_gap = case.doubt.as_ref().is_some_and(|doubt| replay.gaps.iter().any(|gap| gap.cause == doubt.gap));
+    OnBase::DidNotHappen { met_gap: met_gap && is_healthy }
+}
+
+/// The path with the step of this index aimed at the control that the base build has in its place, if the change has
+/// only renamed that. One that the build under test still has is another control, and its crash another bug.
+fn with_old_name(path: &[RecordedStep], index: usize, base_screen: &Screen) -> Option<Vec<RecordedStep>> {
+    let step = path.get(index)?;
+    let (wanted, ability) = step.action.target()?;
+    let old = base_screen.widgets_like(wanted).nth(step.place?).filter(|widget| widget.can(ability))?;
+    let renamed = RecordedStep::new(step.action.aimed_at(old.locator.clone()));
+    (!step.names_on_screen.contains(&old.locator.name))
+        .then(|| [&path[..index], &[renamed], &path[index + 1..]].concat())
 }

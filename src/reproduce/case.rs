@@ -1,28 +1,24 @@
-//! What the reproducer knows of a finding: its id, and the paths that may lead to it.
+//! What the reproducer knows of a finding, and the paths that may lead to it.
 
 use std::time::Duration;
 
-use super::REPLAYS;
-use super::replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome};
+use super::Build;
+use super::replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome, Sought};
 use super::sign_ins::{count_sign_ins, forms, is_sign_in};
 use crate::action::Action;
-use crate::events::{CrashRecord, FindingRecord, ProblemKind, RecordedStep, RunState, Status};
-use crate::screen::Locator;
+use crate::crash::{Crash, Doubt};
+use crate::events::{FindingRecord, RecordedStep, Reproduction, RunState};
+use crate::oracle::Finding;
+use crate::screen::{Locator, Role};
 use crate::session::AppData;
 
 /// Steps that are kept or dropped together.
 pub type StepGroup = Vec<RecordedStep>;
 
 pub struct Case {
-    pub id: String,
-    pub title: String,
-    /// None for a crash.
-    pub kind: Option<ProblemKind>,
-    /// The steps that follow any path, of which the last must fail. Without any, an oracle must see the finding.
-    pub test: Vec<RecordedStep>,
-    pub fails_run: bool,
-    /// How long it may take to show after its last step.
-    pub last_wait: Duration,
+    pub finding: Finding,
+    /// A new finding of its kind fails the run.
+    pub is_gated: bool,
     /// Shortest first.
     pub paths: Vec<Vec<RecordedStep>>,
     /// What is known of it so far, to replay if no path leads to it.
@@ -30,108 +26,109 @@ pub struct Case {
     pub is_behind_sign_in: bool,
     pub began_fresh: bool,
     pub times_seen: u64,
-    /// How many of its replays showed it, in this run so far.
-    pub reproduced: Option<u32>,
+    pub doubt: Option<Doubt>,
+    /// What its replays have shown so far.
+    pub reproduction: Option<Reproduction>,
 }
 
 impl Case {
-    pub fn with_status(state: &RunState, status: Status) -> Vec<Self> {
-        let records = state.crashes.iter().filter(|record| state.status(record).0 == status);
-        records.map(|record| Self::of(record, state)).collect()
-    }
-
-    fn of(record: &CrashRecord, state: &RunState) -> Self {
-        let history = state.history_of(&record.position);
-        let mut paths = history.paths_to(&record.position);
-        // A later sighting may have come by a shorter way, or by one that is easier to take again.
-        for position in record.later_positions.iter().filter(|later| later.began_fresh == record.position.began_fresh) {
-            let path = state.history_of(position).first_path_to(position);
-            let changes_settings = path.iter().any(|step| matches!(step.action, Action::Configure { .. }));
-            if count_sign_ins(&path) == 0 && !changes_settings && !paths.contains(&path) {
-                // Shortening drops most of the typing.
-                let length = |path: &[RecordedStep]| path.iter().filter(|step| step.action.typing().is_none()).count();
-                let longer = paths.iter().position(|other| length(other) > length(&path));
-                paths.insert(longer.unwrap_or(paths.len()), path);
-            }
+    /// None for an opinion of the model's that points to nothing on the screen, which no replay can show.
+    pub fn of(record: &FindingRecord, state: &RunState) -> Option<Self> {
+        if record.is_models_opinion() && record.finding.test().is_empty() {
+            return None;
         }
-        Self {
-            id: record.crash.id.clone(),
-            title: record.crash.headline(),
-            kind: None,
-            test: Vec::new(),
-            fails_run: state.status(record).0 == Status::New,
-            last_wait: record.crash.delay().unwrap_or(LAST_WAIT),
-            paths,
+        let first_path = state.history_of(&record.position).first_path_to(&record.position);
+        Some(Self {
+            finding: record.finding.clone(),
+            is_gated: state.is_gated(record),
+            paths: paths_to(record, state),
             best_steps: state.steps_to(record),
-            is_behind_sign_in: count_sign_ins(&history.first_path_to(&record.position)) > 0,
+            is_behind_sign_in: count_sign_ins(&first_path) > 0,
             began_fresh: record.position.began_fresh,
             times_seen: record.times_seen(),
-            reproduced: record.reproduction.as_ref().map(|reproduction| reproduction.reproduced),
-        }
+            doubt: record.doubt().cloned(),
+            reproduction: record.reproduction.clone(),
+        })
     }
 
-    /// Those that fail the run come first. The model's opinion can be replayed only if it points to the screen.
-    pub fn of_findings(state: &RunState, status: Status) -> Vec<Self> {
-        let can_be_seen = |record: &&FindingRecord| !record.is_models_opinion() || !record.problem.test.is_empty();
-        let records =
-            state.findings().into_iter().filter(can_be_seen).filter(|record| state.finding_status(record).0 == status);
-        let mut cases: Vec<_> = records.map(|record| Self::of_finding(record, state)).collect();
-        cases.sort_by_key(|case| !case.fails_run);
-        cases
+    pub fn id(&self) -> &str {
+        self.finding.id()
     }
 
-    fn of_finding(record: &FindingRecord, state: &RunState) -> Self {
-        let history = state.history_of(&record.position);
-        let best_steps = state.steps_to_finding(record);
-        let mut paths = history.paths_to(&record.position);
-        if record.is_models_opinion() {
-            paths.retain(|path| path.len() > best_steps.len());
-            paths.insert(0, best_steps.clone());
-        }
-        Self {
-            id: record.problem.id.clone(),
-            title: record.problem.title.clone(),
-            kind: Some(record.problem.kind),
-            test: record.problem.test.iter().cloned().map(RecordedStep::new).collect(),
-            fails_run: state.fails_run(record),
-            last_wait: Duration::ZERO,
-            paths,
-            is_behind_sign_in: count_sign_ins(&best_steps) > 0,
-            best_steps,
-            began_fresh: record.position.began_fresh,
-            times_seen: 1,
-            reproduced: record.reproduction.as_ref().map(|reproduction| reproduction.reproduced),
-        }
+    /// In an earlier replay that began with such data.
+    pub fn steps_that_showed_it(&self, data: AppData) -> Option<&[RecordedStep]> {
+        let earlier = self.reproduction.as_ref().filter(|earlier| earlier.keeps_data == (data == AppData::Kept))?;
+        (earlier.reproduced > 0 || (earlier.replays == 0 && earlier.sightings > 0)).then_some(&earlier.steps)
     }
 
+    /// For playing its script as it is.
     pub fn options(&self, data: AppData, step_timeout: Duration) -> ReplayOptions<'_> {
-        let has_oracle = self.kind.is_some() && self.test.is_empty();
+        let has_oracle = !self.finding.is_crash() && self.finding.test().is_empty();
         ReplayOptions {
-            last_wait: self.last_wait,
-            problem: has_oracle.then_some(&self.id),
-            strict_steps: self.test.len(),
+            last_wait: self.finding.crash().map_or(Duration::ZERO, |crash| crash.delay().unwrap_or(LAST_WAIT)),
+            problem: has_oracle.then_some(self.id()),
+            strict_steps: self.finding.test().len(),
             ..ReplayOptions::new(data, step_timeout)
         }
     }
 
+    /// For playing steps that may need mending.
+    pub fn seeking_options(&self, build: Build, data: AppData, step_timeout: Duration) -> ReplayOptions<'_> {
+        ReplayOptions { seeks: Some(self.sought_on(build)), ..self.options(data, step_timeout) }
+    }
+
+    /// The path, and then the steps of the finding's own test, of which the last must fail.
     pub fn with_test(&self, path: &[RecordedStep]) -> Vec<RecordedStep> {
-        [path, &self.test].concat()
+        path.iter().cloned().chain(self.finding.test().iter().cloned().map(RecordedStep::new)).collect()
     }
 
     /// If the replay of a path and the test showed the finding, the steps of the path that were taken.
-    pub fn shown_by<'a>(&self, replay: &'a Replay, path: &[RecordedStep]) -> Option<&'a [RecordedStep]> {
+    pub fn shown_by<'a>(&self, replay: &'a Replay, path: &[RecordedStep], build: Build) -> Option<&'a [RecordedStep]> {
+        let test = self.finding.test().len();
         match &replay.outcome {
-            ReplayOutcome::Found(finding) if finding.id == self.id => Some(&replay.taken),
-            ReplayOutcome::Stuck(index, _) if !self.test.is_empty() && index + 1 == path.len() + self.test.len() => {
-                replay.taken.get(..(replay.taken.len() + 1).checked_sub(self.test.len())?)
+            ReplayOutcome::Found(_) if build == Build::Base && self.is_on_other_control(replay, path) => None,
+            ReplayOutcome::Found(found) if self.sought_on(build).is(found, true) => Some(&replay.taken),
+            ReplayOutcome::Stuck(index, _) if test > 0 && index + 1 == path.len() + test => {
+                replay.taken.get(..(replay.taken.len() + 1).checked_sub(test)?)
             }
             _ => None,
         }
     }
 
-    pub fn is_fully_reproduced(&self) -> bool {
-        self.reproduced == Some(REPLAYS)
+    /// Whether the crash is a listener's, and the last step took a look-alike that the build under test may have too.
+    fn is_on_other_control(&self, replay: &Replay, path: &[RecordedStep]) -> bool {
+        let Some((wanted, taken)) = path.last().zip(replay.taken.last()) else { return false };
+        let Some(((own, _), (other, _))) = wanted.action.target().zip(taken.action.target()) else { return false };
+        self.finding.crash().is_some_and(Crash::is_in_listener)
+            && own.role != Role::Row
+            && own.name != other.name
+            && (wanted.names_on_screen.is_empty() || wanted.names_on_screen.contains(&other.name))
     }
+
+    fn sought_on(&self, build: Build) -> Sought<'_> {
+        Sought { finding: &self.finding, is_on_other_build: build == Build::Base }
+    }
+}
+
+fn paths_to(record: &FindingRecord, state: &RunState) -> Vec<Vec<RecordedStep>> {
+    let mut paths = state.history_of(&record.position).paths_to(&record.position);
+    if record.is_models_opinion() {
+        let whole_task = state.steps_to(record);
+        paths.retain(|path| path.len() > whole_task.len());
+        paths.insert(0, whole_task);
+    }
+    // A later sighting may have come by a shorter way, or by one that is easier to take again.
+    for position in record.later_positions.iter().filter(|later| later.began_fresh == record.position.began_fresh) {
+        let path = state.history_of(position).first_path_to(position);
+        let changes_settings = path.iter().any(|step| matches!(step.action, Action::Configure { .. }));
+        if count_sign_ins(&path) == 0 && !changes_settings && !paths.contains(&path) {
+            // Shortening drops most of the typing.
+            let length = |path: &[RecordedStep]| path.iter().filter(|step| step.action.typing().is_none()).count();
+            let longer = paths.iter().position(|other| length(other) > length(&path));
+            paths.insert(longer.unwrap_or(paths.len()), path);
+        }
+    }
+    paths
 }
 
 /// The setup script's steps make one group. So does a sign-in, since half of one would be a wrong password.

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::sign_ins::sends_sign_in;
 use crate::action::{Action, Script, ScriptStep};
+use crate::crash::{Crash, Gap};
 use crate::device::Device;
 use crate::events::RecordedStep;
 use crate::map::Effect;
 use crate::oracle::{Collector, Finding};
-use crate::screen::{Picture, Screen, State};
+use crate::screen::{Picture, Screen};
 use crate::session::{AppData, Origin, SETUP_TIMEOUT, Session, SessionConfig, SessionError, Setup};
 use crate::store::PICTURE_SIZE;
 
@@ -26,9 +27,9 @@ pub struct ReplayOptions<'a> {
     /// How long to wait for each step's control.
     pub step_timeout: Duration,
     pub last_wait: Duration,
-    /// A finding's id. While one is sought, a missing row is replaced by a similar one, other missing steps are
+    /// While a finding is sought, a missing row is replaced by a similar one, other missing steps are
     /// skipped, and the app is launched again after other crashes.
-    pub seeks: Option<&'a str>,
+    pub seeks: Option<Sought<'a>>,
     /// The id of a finding other than a crash, which ends the replay as a crash does.
     pub problem: Option<&'a str>,
     /// This many steps at the end are never skipped.
@@ -43,6 +44,12 @@ pub struct ReplayOptions<'a> {
     pub on_step: Option<StepCallback<'a>>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub finding: &'a Finding,
+    pub is_on_other_build: bool,
+}
+
 pub struct Replay {
     /// What was really done.
     pub taken: Vec<RecordedStep>,
@@ -53,6 +60,8 @@ pub struct Replay {
     pub last_picture: Option<Picture>,
     /// The ids of all the findings that showed.
     pub seen: Vec<String>,
+    /// Those that the app ran on from, in the order first met.
+    pub gaps: Vec<Gap>,
     pub outcome: ReplayOutcome,
     pub sign_ins_refused: u32,
     pub notices: Vec<String>,
@@ -78,8 +87,22 @@ struct Player<'a> {
     pictures: StepPictures,
     first_skipped: Option<(usize, Screen)>,
     sign_ins_refused: u32,
+    /// How many findings had shown before the last of the steps, once that is taken.
+    findings_before_last_step: Option<usize>,
     /// Stands for the last screen of an app that has died.
     previous_picture: Option<Picture>,
+}
+
+impl Sought<'_> {
+    /// On another build a crash that only resembles it may be another control's, unless the same last step led to it.
+    pub fn is(self, found: &Finding, follows_last_step: bool) -> bool {
+        let is_at_same_site = found.site() == self.finding.site();
+        if !self.is_on_other_build {
+            return is_at_same_site;
+        }
+        let is_in_listener = self.finding.crash().is_some_and(Crash::is_in_listener);
+        found.resembles(self.finding) && (follows_last_step || (is_at_same_site && !is_in_listener))
+    }
 }
 
 impl ReplayOptions<'_> {
@@ -107,7 +130,7 @@ pub fn replay(
     steps: &[(ScriptStep, Origin)],
     options: ReplayOptions,
 ) -> Result<Replay, SessionError> {
-    let collector = Collector::new(device.capabilities(), options.problem.is_some());
+    let collector = Collector::new(options.problem.is_some());
     let mut player = Player {
         session: Session::new(device, config, collector),
         options,
@@ -116,6 +139,7 @@ pub fn replay(
         previous_picture: None,
         first_skipped: None,
         sign_ins_refused: 0,
+        findings_before_last_step: steps.is_empty().then_some(0),
     };
     let outcome = match player.play(steps) {
         Err(SessionError::AppDoesNotStart(why) | SessionError::SetupFailed(why)) => {
@@ -127,7 +151,7 @@ pub fn replay(
         if options.takes_last_picture { player.session.picture()?.or(player.previous_picture.take()) } else { None };
     let Player { session, taken, pictures, first_skipped, sign_ins_refused, .. } = player;
     let last_screen = session.screen().cloned();
-    let seen = session.listener.findings.into_iter().map(|finding| finding.id).collect();
+    let seen = session.listener.findings.iter().map(|finding| finding.id().to_owned()).collect();
     Ok(Replay {
         taken,
         pictures,
@@ -135,6 +159,7 @@ pub fn replay(
         last_screen,
         last_picture,
         seen,
+        gaps: session.listener.gaps,
         outcome,
         sign_ins_refused,
         notices: session.listener.notices,
@@ -157,7 +182,9 @@ impl Player<'_> {
             if let Some(outcome) = self.early_outcome(origin)? {
                 return Ok(outcome);
             }
+            let earlier_findings = self.session.listener.findings.len();
             if self.take(index, step, origin)? {
+                self.findings_before_last_step = (index + 1 == steps.len()).then_some(earlier_findings);
                 self.await_sign_in(origin)?;
                 continue;
             }
@@ -245,6 +272,7 @@ impl Player<'_> {
             area,
             label_index,
             place,
+            names_on_screen: screen.widgets.iter().map(|widget| widget.locator.name.clone()).collect(),
             screenshot: None,
         });
         self.pictures.push(
@@ -262,7 +290,7 @@ impl Player<'_> {
         if !sends_sign_in(&self.taken) {
             return Ok(());
         }
-        let is_past = |screen: &Screen| !screen.widgets.iter().any(|widget| widget.is(State::Password));
+        let is_past = |screen: &Screen| !screen.has_password();
         let screen = self.session.wait_until(self.timeout_for(origin), origin, is_past)?;
         self.sign_ins_refused += u32::from(screen.is_some_and(|screen| !is_past(&screen)));
         Ok(())
@@ -273,10 +301,10 @@ impl Player<'_> {
     }
 
     fn finding(&self) -> Option<ReplayOutcome> {
-        let mut findings = self.session.listener.findings.iter();
-        let wanted = findings.find(|finding| match self.options.seeks {
-            Some(id) => finding.id == id,
-            None => finding.is_crash() || self.options.problem == Some(&finding.id),
+        let mut findings = self.session.listener.findings.iter().enumerate();
+        let (_, wanted) = findings.find(|(index, finding)| match self.options.seeks {
+            Some(sought) => sought.is(finding, self.findings_before_last_step.is_some_and(|earlier| *index >= earlier)),
+            None => finding.is_crash() || self.options.problem == Some(finding.id()),
         })?;
         Some(ReplayOutcome::Found(Box::new(wanted.clone())))
     }

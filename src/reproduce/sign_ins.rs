@@ -1,7 +1,7 @@
 //! Recognises sign-ins among recorded steps, and limits how many a run's replays make, so that no account is locked.
 
 use super::replay::{Replay, ReplayOptions, replay};
-
+use crate::action::ScriptStep;
 use crate::device::Device;
 use crate::events::RecordedStep;
 use crate::session::{Origin, SessionConfig, SessionError};
@@ -38,7 +38,14 @@ impl SignInBudget {
             return Ok(None);
         }
         let origin = |step: &RecordedStep| if step.is_setup { Origin::Setup } else { Origin::Explorer };
-        let script: Vec<_> = steps.iter().map(|step| (step.action.clone().into(), origin(step))).collect();
+        let actions = steps.iter().map(|step| step.action.clone());
+        // While a finding is sought, a row with other numbers will do.
+        let played = if options.seeks.is_some() {
+            actions.map(ScriptStep::from).collect()
+        } else {
+            ScriptStep::recorded(actions)
+        };
+        let script: Vec<_> = played.into_iter().zip(steps.iter().map(origin)).collect();
         let replay = replay(device, config, &script, options)?;
         if is_limited {
             self.made += count_sign_ins(&replay.taken);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::case::{StepGroup, group_steps};
 use super::replay::{Replay, ReplayOptions, ReplayOutcome};
 use super::shorten::{Trial, shorten};
-use super::{REPLAYS, Reproducer, SHORT_STEP_TIMEOUT, obstacle};
+use super::{Build, REPLAYS, Reproducer, SHORT_STEP_TIMEOUT, obstacle};
 use crate::action::{Action, Expectation};
 use crate::events::{Event, Outcome, RecordedStep, Reproduction, RunState, TaskRecord};
 use crate::screen::Screen;
@@ -133,7 +133,7 @@ impl Reproducer<'_> {
         deadline: Instant,
     ) -> Result<Option<Screen>, SessionError> {
         let passed =
-            self.play(script, deadline)?.filter(|replay| matches!(replay.outcome, ReplayOutcome::NothingFound));
+            self.play_test(script, deadline)?.filter(|replay| matches!(replay.outcome, ReplayOutcome::NothingFound));
         Ok(passed.and_then(|replay| replay.last_screen))
     }
 
@@ -146,7 +146,7 @@ impl Reproducer<'_> {
         for beginning in &test.beginnings {
             for length in (1..=test.steps.len()).rev().take(MAX_STEPS_AFTER_EVIDENCE + 1) {
                 let script = test.script(beginning, &test.steps[..length]);
-                match self.play(&script, deadline)?.map(|replay| replay.outcome) {
+                match self.play_test(&script, deadline)?.map(|replay| replay.outcome) {
                     Some(ReplayOutcome::NothingFound) => return Ok(Some((beginning, &test.steps[..length]))),
                     Some(ReplayOutcome::Stuck(index, _)) if index + 1 == script.len() => {}
                     None => return Ok(None),
@@ -164,7 +164,7 @@ impl Reproducer<'_> {
         script_with: impl Fn(&[RecordedStep]) -> Vec<RecordedStep>,
     ) -> Result<Vec<RecordedStep>, SessionError> {
         let trial = |rest: &[StepGroup]| -> Result<_, SessionError> {
-            Ok(match self.play(&script_with(&rest.concat()), deadline)?.map(|replay| replay.outcome) {
+            Ok(match self.play_test(&script_with(&rest.concat()), deadline)?.map(|replay| replay.outcome) {
                 Some(ReplayOutcome::NothingFound) => Trial::Found(rest.to_vec()),
                 Some(_) => Trial::NotFound,
                 None => Trial::OutOfTime,
@@ -177,7 +177,7 @@ impl Reproducer<'_> {
         let keeps_data = self.starting_data() == AppData::Kept;
         let mut replays = Reproduction { id: test.goal.clone(), steps, keeps_data, ..Reproduction::default() };
         while replays.replays < REPLAYS
-            && let Some(replay) = self.play(&replays.steps, self.deadline)?
+            && let Some(replay) = self.play_test(&replays.steps, self.deadline)?
         {
             replays.replays += 1;
             match &replay.outcome {
@@ -195,14 +195,10 @@ impl Reproducer<'_> {
     }
 
     /// None if there is no time, or no sign-in, left for it.
-    fn play(&mut self, steps: &[RecordedStep], deadline: Instant) -> Result<Option<Replay>, SessionError> {
-        if Instant::now() >= deadline {
-            return Ok(None);
-        }
+    fn play_test(&mut self, steps: &[RecordedStep], deadline: Instant) -> Result<Option<Replay>, SessionError> {
         let options =
             ReplayOptions { deadline: Some(deadline), ..ReplayOptions::new(self.starting_data(), SHORT_STEP_TIMEOUT) };
-        let replay = self.sign_ins.replay(self.device, self.config, steps, options, 0)?;
-        Ok(replay.filter(|replay| !matches!(replay.outcome, ReplayOutcome::OutOfTime)))
+        self.play_in_time(Build::Tested, steps, options)
     }
 }
 

@@ -3,12 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::action::DenyRules;
+use crate::action::{Action, DenyRules};
 use crate::configuration::Configuration;
 use crate::device::DeviceKind;
+use crate::events::{Event, Reproduction};
+use crate::explore::{Coordinator, RunListener};
+use crate::oracle::Oracles;
 use crate::persona::{Persona, Secrets};
 use crate::session::{Origin, Session};
-use crate::store::{StepRecorder, testing};
+use crate::store::testing;
 use crate::testing::apps::PASSWORD;
 use crate::testing::{AppState, Input, PACKAGE, ScriptedApp, ScriptedDevice, ScriptedTarget};
 
@@ -71,7 +74,7 @@ fn reproduce_bugs(bank: &mut Bank, bugs: usize) -> Vec<(Status, Reproduction)> {
     results
 }
 
-fn use_widget(session: &mut Session<StepRecorder>, index: usize) {
+fn use_widget(session: &mut Session<RunListener>, index: usize) {
     let widget = session.recover(Origin::Explorer).unwrap().widgets.remove(index);
     let action = match widget.field {
         Some(_) => Action::SetText { target: widget.locator, text: "${password}".to_owned() },
@@ -82,7 +85,7 @@ fn use_widget(session: &mut Session<StepRecorder>, index: usize) {
 
 fn reproduce_after(
     device: &mut ScriptedDevice,
-    explore: impl FnOnce(&mut Session<StepRecorder>),
+    explore: impl FnOnce(&mut Session<RunListener>),
 ) -> Vec<(Status, Reproduction)> {
     let secrets = Secrets::new(&Persona::load("jade").unwrap(), &[]).unwrap();
     let config = SessionConfig {
@@ -95,11 +98,19 @@ fn reproduce_after(
     };
     let (_folder, recorder) = testing::recorder();
     recorder.emit(Event::DeviceReady { info: device.info(), name: None }).unwrap();
-    let listener = StepRecorder::new(recorder.for_device(0), crate::oracle::Oracles::new(device.capabilities(), false));
+    let coordinator = Coordinator::new(1, 0);
+    let listener = RunListener::new(recorder.for_device(0), Oracles::new(false), &coordinator, None);
     explore(&mut Session::new(device, config, listener));
-    Reproducer::new(device, &recorder, config, Instant::now() + Duration::from_secs(600)).reproduce_all().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(600);
+    Reproducer::new(device, &recorder, config, None, deadline).unwrap().reproduce_all().unwrap();
     let state = recorder.state();
-    state.crashes.iter().map(|record| (state.status(record).0, record.reproduction.clone().unwrap())).collect()
+    state.findings().iter().map(|record| (state.status(record), record.reproduction.clone().unwrap())).collect()
+}
+
+impl Builds for ScriptedDevice {
+    fn device_with(&mut self, _: Build) -> Result<&mut dyn Device, DeviceError> {
+        Ok(self)
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Failure, folder, opening, resume};
-use crate::events::{Event, Gates, RunInfo, RunState, Verdict};
+use crate::events::{Event, Gates, KnownFinding, RunInfo, RunState, Verdict};
 use crate::explore::{self, Settings};
 use crate::interrupt::Interrupt;
 use crate::report::{self, ReportContext};
@@ -18,8 +18,7 @@ pub struct RunRequest {
     pub strategy_reason: &'static str,
     pub folder: RunFolder,
     pub gates: Gates,
-    /// The ids in the baseline.
-    pub known_crashes: Vec<String>,
+    pub baseline: Vec<KnownFinding>,
 }
 
 pub enum RunFolder {
@@ -107,7 +106,7 @@ pub fn verdict(state: &RunState, saved: &Result<(), String>) -> Result<Verdict, 
     match (state.verdict(), saved) {
         (Verdict::Crashed, _) => Ok(Verdict::Crashed),
         (_, Err(why)) => Err(Failure::CouldNotTest(why.clone())),
-        (Verdict::CouldNotTest, Ok(())) => Err(Failure::CouldNotTest(state.stopped_because().to_owned())),
+        (Verdict::CouldNotTest, Ok(())) => Err(Failure::CouldNotTest(state.why_not_tested())),
         (verdict, Ok(())) => Ok(verdict),
     }
 }

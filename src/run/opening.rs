@@ -3,7 +3,7 @@
 use super::{RunFolder, RunRequest, folder};
 use crate::action::Rule;
 use crate::apk::Activity;
-use crate::events::{self, RunInfo, RunState};
+use crate::events::{self, Framework, RunInfo, RunState};
 use crate::explore::Settings;
 use crate::model::{ModelOptions, Source};
 use crate::screen::wire_name;
@@ -83,7 +83,10 @@ pub fn run_info(request: &RunRequest) -> RunInfo {
         deny: settings.deny.user.iter().map(|rule| rule.source.clone()).collect(),
         goals: settings.method.goals.clone(),
         gates: request.gates.clone(),
-        known_crashes: request.known_crashes.clone(),
+        known_crashes: request.baseline.iter().map(|entry| entry.id.clone()).collect(),
+        baseline: request.baseline.clone(),
+        has_base_build: settings.base.is_some(),
+        framework: app.needs().engine.map(|engine| Framework { name: engine.name.to_owned(), is_web: engine.is_web }),
         checks: settings.checks.iter().map(|check| check.name.clone()).collect(),
         obstacles: app
             .activities

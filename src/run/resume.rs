@@ -32,10 +32,8 @@ pub fn take_over(folder: &Path, state: &RunState, info: &mut RunInfo, settings: 
             "the run in {shown} used another kind of device; leave out --device, or start a new run"
         )));
     }
-    if !state.info.id.is_empty() {
-        info.id.clone_from(&state.info.id);
-        info.started_at.clone_from(&state.info.started_at);
-    }
+    info.id.clone_from(&state.info.id);
+    info.started_at.clone_from(&state.info.started_at);
     settings.inherited_map = earlier::map(folder).map_err(bad_input)?;
     settings.inherited_memory = earlier::memory_written(folder).map_err(bad_input)?;
     Ok(())

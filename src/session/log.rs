@@ -38,7 +38,7 @@ impl<L: Listener> Session<'_, L> {
                 tracing::debug!(%why, "the device failed and is back");
                 if self.death.is_none() && self.capabilities().is_simulated {
                     let cause = one_line(secrets.redacted(&why).lines().next().unwrap_or_default(), 300);
-                    self.add_entry(LogEntry::Gap(Gap { kind: GapKind::Other, cause, trace: Some(why) }));
+                    self.add_entry(LogEntry::Gap(Gap { kind: GapKind::Other, subject: None, cause, trace: Some(why) }));
                 }
                 Ok(None)
             }

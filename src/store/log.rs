@@ -1,7 +1,7 @@
 //! The one writer of `events.jsonl`, and its reader.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::time::Instant;
 
@@ -9,15 +9,22 @@ use serde::de::DeserializeOwned;
 
 use super::appender::Appender;
 use crate::events::{Event, FORMAT, LoggedEvent, RunState};
+use crate::migrate;
 
 pub const EVENTS_FILE: &str = "events.jsonl";
+const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// A run's events. The error names the next step.
 pub fn read_run(folder: &Path) -> Result<Vec<LoggedEvent>, String> {
     let unusable =
         |why: String| format!("{} is not a run that can be read ({why}); name a run's folder", folder.display());
-    let entries: Vec<LoggedEvent> =
-        read_lines(&folder.join(EVENTS_FILE)).map_err(|why| unusable(format!("events.jsonl: {why}")))?;
+    let parse = |line: &[u8]| {
+        let mut event = serde_json::from_slice(line)?;
+        migrate::events::upgrade(&mut event);
+        serde_json::from_value::<LoggedEvent>(event)
+    };
+    let entries =
+        parse_lines(&folder.join(EVENTS_FILE), parse).map_err(|why| unusable(format!("events.jsonl: {why}")))?;
     match entries.first().map(|entry| &entry.event) {
         Some(Event::RunStarted(start)) if start.format == FORMAT => Ok(entries),
         Some(Event::RunStarted(start)) => {
@@ -29,16 +36,26 @@ pub fn read_run(folder: &Path) -> Result<Vec<LoggedEvent>, String> {
 
 /// A file of JSON lines. A last line that a kill cut short is dropped.
 pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, String> {
-    let mut lines = BufReader::new(File::open(path).map_err(|error| error.to_string())?).split(b'\n').peekable();
+    parse_lines(path, |line| serde_json::from_slice(line))
+}
+
+fn parse_lines<T>(path: &Path, parse: impl Fn(&[u8]) -> serde_json::Result<T>) -> Result<Vec<T>, String> {
+    let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
     let mut items = Vec::new();
-    while let Some(line) = lines.next() {
-        match serde_json::from_slice(&line.map_err(|error| error.to_string())?) {
+    let mut line = Vec::new();
+    loop {
+        line.clear();
+        let length =
+            (&mut file).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
+        if length as u64 == MAX_LINE_BYTES {
+            return Err(format!("line {} is longer than {} MiB", items.len() + 1, MAX_LINE_BYTES >> 20));
+        }
+        match parse(&line) {
             Ok(item) => items.push(item),
-            Err(_) if lines.peek().is_none() => {}
+            Err(_) if file.fill_buf().is_ok_and(<[u8]>::is_empty) => return Ok(items),
             Err(error) => return Err(format!("line {} is damaged: {error}", items.len() + 1)),
         }
     }
-    Ok(items)
 }
 
 /// Dereferences to the state that its events fold into.

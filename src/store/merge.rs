@@ -10,6 +10,7 @@ use super::recorder::logcat_name;
 use super::{EVENTS_FILE, read_run};
 use crate::agent::Shard;
 use crate::events::{Ending, Event, LoggedEvent, RunInfo, RunState, StopReason};
+use crate::oracle::FindingIds;
 use crate::text::one_line;
 
 pub struct Part {
@@ -46,9 +47,16 @@ pub fn check_same_build(parts: &[Part]) -> Result<(), String> {
 pub fn merge(parts: &[Part], out: &Path) -> io::Result<RunState> {
     let mut entries = Vec::new();
     let mut first_device = 0;
+    let mut ids = FindingIds::default();
     for (number, part) in parts.iter().enumerate() {
         for entry in part.entries.iter().filter(|entry| is_kept(&entry.event, number, parts)) {
             let mut entry = LoggedEvent { device: first_device + entry.device, ..entry.clone() };
+            // Two parts may have given one id to different bugs of a method.
+            if let Some(id) = entry.event.finding_id_mut()
+                && let Some(record) = part.state.finding(id)
+            {
+                *id = ids.id_for(&record.finding);
+            }
             copy_files(&mut entry.event, (number, part), out)?;
             entries.push(entry);
         }
@@ -63,9 +71,12 @@ pub fn merge(parts: &[Part], out: &Path) -> io::Result<RunState> {
         matches!(
             entry.event,
             Event::CrashReplayed(_)
-                | Event::CrashTriedOnBase { .. }
+                | Event::CrashNeededGap { .. }
+                | Event::CrashTriedOnBase(_)
+                | Event::NotCheckedOnBase { .. }
+                | Event::NotCompared { .. }
                 | Event::FindingReplayed(_)
-                | Event::FindingTriedOnBase { .. }
+                | Event::FindingTriedOnBase(_)
                 | Event::TaskReplayed(_)
                 | Event::ScreenDiffers { .. }
         )
@@ -98,17 +109,18 @@ fn is_kept(event: &Event, number: usize, parts: &[Part]) -> bool {
         // The counts of two runs cannot be added up.
         Event::CodeCovered(_) => parts.len() == 1,
         Event::CrashReplayed(reproduction) | Event::FindingReplayed(reproduction) => {
-            best_reproduction(&reproduction.id, parts) == Some(number)
+            let record = parts[number].state.finding(&reproduction.id);
+            record.and_then(|record| best_reproduction(&record.finding.site(), parts)) == Some(number)
         }
         _ => true,
     }
 }
 
-/// The part whose steps reproduced the crash most often, and then are fewest.
-fn best_reproduction(id: &str, parts: &[Part]) -> Option<usize> {
+/// The part whose steps reproduced the finding most often, and then are fewest.
+fn best_reproduction(site: &str, parts: &[Part]) -> Option<usize> {
     let rank = |(number, part): (usize, &Part)| {
-        let of_crash = part.state.crash(id).map(|record| &record.reproduction);
-        let reproduction = of_crash.or_else(|| Some(&part.state.finding(id)?.reproduction))?.as_ref()?;
+        let record = part.state.findings_with_disproved().iter().find(|record| record.finding.site() == site)?;
+        let reproduction = record.reproduction.as_ref()?;
         Some((std::cmp::Reverse(reproduction.reproduced), reproduction.is_doubtful, reproduction.steps.len(), number))
     };
     parts.iter().enumerate().filter_map(rank).min().map(|(.., number)| number)
@@ -125,8 +137,15 @@ fn copy_files(event: &mut Event, (number, part): (usize, &Part), out: &Path) -> 
             copy_file(screenshot).and(copy_file(base_screenshot))
         }
         Event::CrashReplayed(reproduction) | Event::FindingReplayed(reproduction) => {
-            let of_steps = reproduction.steps.iter().filter_map(|step| step.screenshot.as_ref());
-            of_steps.chain(&reproduction.last_screenshot).try_for_each(copy_file)
+            let of_steps = reproduction.steps.iter_mut().filter_map(|step| step.screenshot.as_mut());
+            of_steps.chain(&mut reproduction.last_screenshot).try_for_each(|name| {
+                // The finding may have another id now, and its old folder another finding's pictures.
+                let renamed = match name.split('/').collect::<Vec<_>>()[..] {
+                    [kind @ "crashes", _, file] => format!("{kind}/{}/{file}", reproduction.id),
+                    _ => name.clone(),
+                };
+                copy(&part.folder, &std::mem::replace(name, renamed.clone()), &out.join(renamed))
+            })
         }
         Event::ModelCall(call) => {
             let name = Path::new(&call.transcript).file_name().unwrap_or_default().to_string_lossy();

@@ -113,10 +113,6 @@ impl Recorder {
         lock(&self.shared.events)
     }
 
-    pub fn own_actions(&self) -> u64 {
-        self.state().devices.get(&self.device).map_or(0, |device| device.actions)
-    }
-
     pub fn progress(&self) -> &dyn Progress {
         &*self.shared.monitor
     }

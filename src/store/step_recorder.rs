@@ -1,4 +1,4 @@
-//! Writes each of a session's steps to the run's folder, with what the oracles find in it.
+//! Writes each of a session's steps to the run's folder.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -6,12 +6,12 @@ use std::io;
 use super::Recorder;
 use crate::action::Action;
 use crate::configuration::Configuration;
-use crate::crash::LogEntry;
+use crate::crash::{GapKind, LogEntry};
 use crate::events::Event;
 use crate::map::{self, Effect};
-use crate::oracle::{Evidence, Oracles, Problem};
+use crate::oracle::Finding;
 use crate::screen::{Picture, Screen};
-use crate::session::{Listener, Origin, Step};
+use crate::session::Step;
 use crate::text::{short_id, simple_name, stable_hash};
 
 /// A larger screenshot, as a phone's is, is kept as a smaller JPEG.
@@ -20,34 +20,32 @@ const MAX_PNG_BYTES: usize = 100_000;
 pub const PICTURE_SIZE: u32 = 880;
 
 pub struct StepRecorder {
-    pub recorder: Recorder,
-    /// Why the explorer is taking its next action.
-    pub reason: String,
-    /// What the oracles found on the current screen that the run does not have yet. The explorer adds their pictures.
-    pub new_problems: Vec<Problem>,
-    /// The latest gap that the app has met and run on from, until the explorer takes it.
-    pub last_gap: Option<String>,
-    /// The methods that have run for the first time, until the explorer takes them.
-    pub new_methods: Vec<String>,
+    recorder: Recorder,
     /// The screen whose picture under other settings the present step is to give.
     variant_of: Option<String>,
     is_configured: bool,
-    oracles: Oracles,
     /// Each with whether an intent led to it.
     activities_seen: BTreeSet<(String, bool)>,
 }
 
-impl Listener for StepRecorder {
-    fn before_action(&mut self, action: &Action, origin: Origin, screen: &Screen) -> io::Result<()> {
-        let is_setup = origin == Origin::Setup;
-        self.new_problems.clear();
+impl StepRecorder {
+    pub fn new(recorder: Recorder) -> Self {
+        Self { recorder, variant_of: None, is_configured: false, activities_seen: BTreeSet::new() }
+    }
+
+    pub fn recorder(&self) -> &Recorder {
+        &self.recorder
+    }
+
+    /// Before it is performed.
+    pub fn record_action(&mut self, action: &Action, reason: &str, is_setup: bool, screen: &Screen) -> io::Result<()> {
         if let Action::Configure { to } = action {
             self.is_configured = !to.is_default();
             self.variant_of = self.lacks_variant(screen, to).then(|| screen.id.to_string());
         }
         self.recorder.emit(Event::Action {
             action: action.clone(),
-            reason: if is_setup { "It is a step of the setup script.".to_owned() } else { self.reason.clone() },
+            reason: reason.to_owned(),
             is_setup,
             screen: screen.id.to_string(),
             view: Some(short_id(map::view_key(screen))),
@@ -56,12 +54,12 @@ impl Listener for StepRecorder {
         })
     }
 
-    fn wants_screenshot(&self, screen: &Screen) -> bool {
+    pub fn wants_screenshot(&self, screen: &Screen) -> bool {
         let is_new = || !self.is_configured && !self.recorder.state().screens.contains_key(&screen.id.to_string());
         self.recorder.has_room_for_pictures() && (self.variant_of.is_some() || is_new())
     }
 
-    fn after_step(&mut self, step: &Step) -> io::Result<()> {
+    pub fn record_step(&mut self, step: &Step, crashes: Vec<Finding>) -> io::Result<()> {
         let mut events = Vec::new();
         if let (Effect::Refused(why), Some(_)) = (&step.effect, &step.action) {
             events.push(Event::Refused { why: why.clone() });
@@ -70,26 +68,14 @@ impl Listener for StepRecorder {
             events.push(Event::AppLaunched { fresh: launch.fresh });
         }
         for entry in &step.log.entries {
-            if let LogEntry::Gap(gap) = entry {
+            if let LogEntry::Gap(gap) = entry
+                && gap.kind != GapKind::NullResult
+            {
                 events.push(Event::DeviceGap(gap.clone()));
-                self.last_gap = Some(gap.cause.clone());
             }
         }
         self.is_configured = !step.config_override.is_default();
-        for finding in self.oracles.check(step) {
-            let follows_gap = finding.follows_gap();
-            match finding.evidence {
-                Evidence::Crash(crash) => {
-                    events.push(Event::Crash { crash, needs_real_device: finding.doubt.is_some(), follows_gap })
-                }
-                Evidence::Problem(problem) => {
-                    let is_known = self.recorder.state().finding(&problem.id).is_some();
-                    if !is_known && self.new_problems.iter().all(|other| other.id != problem.id) {
-                        self.new_problems.push(problem);
-                    }
-                }
-            }
-        }
+        events.extend(crashes.into_iter().map(|crash| Event::found(crash, None)));
         // Each is emitted even if an earlier one could not be written, so that a full disk hides no crash.
         let results: Vec<_> = events.into_iter().map(|event| self.recorder.emit(event)).collect();
         results.into_iter().collect::<io::Result<()>>()?;
@@ -105,28 +91,10 @@ impl Listener for StepRecorder {
             }
         }
         self.record_activities(step)?;
-        self.record_changed_methods(step)?;
-        self.new_methods.extend_from_slice(&step.new_methods);
         match (&step.after, self.variant_of.take()) {
             (Some(screen), Some(original)) => self.record_variant(original, screen, step),
             (Some(screen), None) if !self.is_configured => self.record_screen(screen, step),
             _ => Ok(()),
-        }
-    }
-}
-
-impl StepRecorder {
-    pub fn new(recorder: Recorder, oracles: Oracles) -> Self {
-        Self {
-            recorder,
-            reason: String::new(),
-            new_problems: Vec::new(),
-            last_gap: None,
-            new_methods: Vec::new(),
-            variant_of: None,
-            is_configured: false,
-            oracles,
-            activities_seen: BTreeSet::new(),
         }
     }
 
@@ -160,17 +128,6 @@ impl StepRecorder {
             configuration: step.config_override.clone(),
             screenshot,
         })
-    }
-
-    fn record_changed_methods(&self, step: &Step) -> io::Result<()> {
-        let keys: Vec<_> = match &self.recorder.state().changes {
-            Some(changes) if !step.new_methods.is_empty() => {
-                let ran = BTreeSet::from_iter(&step.new_methods);
-                changes.missed().map(|method| &method.key).filter(|key| ran.contains(key)).cloned().collect()
-            }
-            _ => Vec::new(),
-        };
-        if keys.is_empty() { Ok(()) } else { self.recorder.emit(Event::ChangedMethodsRan { keys }) }
     }
 
     fn record_activities(&mut self, step: &Step) -> io::Result<()> {

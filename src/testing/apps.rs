@@ -110,11 +110,11 @@ pub fn counter() -> ScriptedApp {
     })
 }
 
-/// Its one crash follows a gap that could have caused it.
+/// The device sees a gap lead to its one crash.
 pub fn calendar() -> ScriptedApp {
     ScriptedApp::one_screen("Button 'Next event'\nButton 'Help'", |app, input| {
         if input == Input::Touch("Next event") {
-            app.meet_gap("provider", "the calendar holds nothing at first");
+            app.suspect_gap("provider", "the calendar holds nothing at first", "the app crashed on that");
             app.crash("IndexOutOfBoundsException", "showNext");
         }
     })

@@ -8,6 +8,7 @@ use super::{AppState, Input, PACKAGE, ScriptedApp};
 use crate::action::KeyCode;
 use crate::apk::App;
 use crate::configuration::Configuration;
+use crate::crash::GapKind;
 use crate::device::{Capabilities, Device, DeviceError, DeviceInfo, DeviceKind, Gesture, Install, Target};
 use crate::screen::{Node, Rect, Tree, build};
 
@@ -161,6 +162,11 @@ impl Device for ScriptedDevice {
 
     fn configure(&mut self, configuration: &Configuration) -> Result<(), DeviceError> {
         self.state.configuration = configuration.clone();
+        Ok(())
+    }
+
+    fn change_gap(&mut self, kind: Option<GapKind>) -> Result<(), DeviceError> {
+        self.state.changed_gap = kind;
         Ok(())
     }
 

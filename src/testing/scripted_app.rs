@@ -38,6 +38,7 @@ pub struct AppState {
     pub timer: Option<u64>,
     pub toasts: Vec<String>,
     pub configuration: crate::configuration::Configuration,
+    pub changed_gap: Option<crate::crash::GapKind>,
     pub(super) log: Vec<String>,
 }
 
@@ -121,17 +122,29 @@ impl AppState {
     }
 
     pub fn crash_in(&mut self, class: &str, exception: &str, method: &str) {
-        let trace = [
-            "FATAL EXCEPTION: main".to_owned(),
-            format!("Process: {PACKAGE}, PID: 7"),
-            format!("java.lang.{exception}: {method} failed"),
-            format!("\tat {PACKAGE}.{class}.{method}({class}.java:1)"),
-        ];
+        let frame = format!("{PACKAGE}.{class}.{method}({class}.java:1)");
+        self.throw(&format!("java.lang.{exception}: {method} failed"), &[&frame]);
+    }
+
+    pub fn throw(&mut self, exception: &str, frames: &[&str]) {
+        let heading = ["FATAL EXCEPTION: main".to_owned(), format!("Process: {PACKAGE}, PID: 7"), exception.to_owned()];
+        let trace = heading.into_iter().chain(frames.iter().map(|frame| format!("\tat {frame}")));
         self.log.extend(trace.map(|line| format!("E/AndroidRuntime(7): {line}")));
         self.end_process();
     }
 
-    /// Meets a gap in the device, and runs on. `kind` is a `GapKind` as the log writes it.
+    pub fn exit(&mut self, status: i32) {
+        self.log.push(format!("I/{PACKAGE}(7): System.exit called, status: {status}"));
+        self.end_process();
+    }
+
+    /// As the device does when it has seen a gap reach the crash that comes next.
+    pub fn suspect_gap(&mut self, kind: &str, cause: &str, link: &str) {
+        self.meet_gap(kind, cause);
+        self.log.extend([format!("W/DeviceGap(7): SUSPECT {kind}: {cause}"), format!("W/DeviceGap(7): {link}")]);
+    }
+
+    /// Meets a gap in the device, and runs on. `kind` is a `GapKind` and any subject, as the log writes them.
     pub fn meet_gap(&mut self, kind: &str, cause: &str) {
         self.log.push(format!("W/DeviceGap(7): GAP {kind}: {cause}"));
     }

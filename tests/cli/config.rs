@@ -22,7 +22,7 @@ fn flags_win_then_the_environment_then_the_file() {
     std::fs::copy(SAMPLE, team.join("my app.apk")).unwrap();
     std::fs::write(team.join("me.yaml"), utf16("name: Zoë\nphone: 0049301234\nbirthday: 1990-01-02")).unwrap();
     let file = "apk = 'my app.apk'\npersona = 'me.yaml'\ndevice = 'jvm'\nseed = 1\nmax-actions = 1\nmax_time = 50\n\
-                no_proof = true\nuntil_covered = true\nbaseline = 'known.json'";
+                no_repro = true\nuntil_covered = true\nbaseline = 'known.json'";
     std::fs::write(team.join("droidagent.toml"), utf16(file)).unwrap();
 
     let mut command = droidagent_in(folder.path(), "run --out one --seed 3 --update-baseline");
@@ -31,7 +31,7 @@ fn flags_win_then_the_environment_then_the_file() {
     let said = text(&finish(command).stderr);
     assert!(said.contains("as Zoë") && team.join("known.json").exists(), "{said}");
     let settings = &summary_in(&folder.path().join("one"))["settings"];
-    let found = ["seed", "max_actions", "max_time", "until_covered", "no_proof"].map(|name| settings[name].clone());
+    let found = ["seed", "max_actions", "max_time", "until_covered", "no_repro"].map(|name| settings[name].clone());
     assert_eq!(json!(found), json!([3, 2, "50s", false, true]));
 
     assert!(
@@ -71,7 +71,7 @@ fn the_demo_runs_from_any_folder_in_plain_lines_and_counts_methods() {
     std::fs::write(folder.path().join("droidagent.toml"), "package = 'com.example.mine'").unwrap();
     let mut command = droidagent_in(
         folder.path(),
-        "demo --device jvm --seed 1 --no-proof --code-coverage --max-actions 150 --out run",
+        "demo --device jvm --seed 1 --no-repro --code-coverage --max-actions 150 --out run",
     );
     command.env("NO_COLOR", "1").env("CLICOLOR_FORCE", "1");
     let run = Run::ended(folder, finish(command));

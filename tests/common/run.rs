@@ -22,7 +22,7 @@ pub const ONE_CRASH: &str = "--max-actions 1 --deny more --deny new";
 
 /// Crashes are replayed only in the tests that give a time for it.
 pub fn words(options: &str) -> impl Iterator<Item = &str> {
-    let replays = options.contains("--repro-time") || options.contains("--proof-time");
+    let replays = options.contains("--repro-time");
     options.split_whitespace().chain((!replays).then_some("--no-repro"))
 }
 

@@ -76,7 +76,7 @@ impl ModelPolicy {
         let record = if is_ambiguous(widget, &place.screen) {
             Default::default()
         } else {
-            memory.widget(&memory.signature(&place.screen, widget))
+            memory.widget(&place.screen.signature(widget))
         };
         let notes = [
             list_position(widget, is_endless).filter(|_| !self.method.no_guards).map(str::to_owned),

@@ -31,7 +31,7 @@ pub fn refresh_roles(
         .widgets
         .iter()
         .filter(|widget| !screen_prompt::is_ambiguous(widget, screen))
-        .map(|widget| (widget, memory.signature(screen, widget)));
+        .map(|widget| (widget, screen.signature(widget)));
     let outdated: Vec<_> = with_signatures
         .filter(|(_, signature)| memory.observation_count(signature) > memory.widget(signature).evidence)
         .filter(|(_, signature)| seen.insert(signature.clone()))

@@ -157,7 +157,7 @@ pub fn to_options(config: &impl Serialize) -> Options {
     }
 }
 
-/// As a run stores them: with no password in a URL, and with each renamed option under its released name too.
+/// As a run stores them: with no password in a URL.
 pub fn to_record<T: Config>(config: &T) -> Value {
     let mut options = to_options(config);
     for value in options.values_mut() {
@@ -165,25 +165,11 @@ pub fn to_record<T: Config>(config: &T) -> Value {
             *text = without_password(text);
         }
     }
-    for (alias, name) in aliases(&command_of::<T>()) {
-        options.insert(alias, options[&name].clone());
-    }
     options.into()
 }
 
-/// The options that a run stored, under today's names.
-pub fn record_options<T: Config>(record: &Value) -> Options {
-    let mut options = record.as_object().cloned().unwrap_or_default();
-    for (alias, name) in aliases(&command_of::<T>()) {
-        if let Some(value) = options.shift_remove(&alias) {
-            options.entry(name).or_insert(value);
-        }
-    }
-    options
-}
-
 pub fn from_record<T: Config>(record: &Value) -> Result<T, Failure> {
-    let mut options = record_options::<T>(record);
+    let mut options = record.as_object().cloned().unwrap_or_default();
     options.retain(|_, value| !value.is_null());
     let all = Figment::from(Serialized::defaults(to_options(&defaults::<T>()))).merge(Serialized::defaults(options));
     all.extract().map_err(|error| bad_input(unreadable_record(&error)))
@@ -237,17 +223,6 @@ fn change_paths<T: Config>(options: &mut Options, change: impl Fn(&str, &str) ->
 /// It reads no variable, since the environment is a layer of its own.
 pub fn command_of<T: Args>() -> Command {
     T::augment_args(Command::new("droidagent").no_binary_name(true)).mut_args(|option| option.env(None))
-}
-
-/// Each option's other names, in snake case, with its present one.
-fn aliases(command: &Command) -> Vec<(String, String)> {
-    let mut aliases = Vec::new();
-    for option in command.get_arguments() {
-        for alias in option.get_all_aliases().unwrap_or_default() {
-            aliases.push((alias.replace('-', "_"), option.get_id().to_string()));
-        }
-    }
-    aliases
 }
 
 fn is_path(option: &Arg) -> bool {

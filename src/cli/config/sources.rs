@@ -16,8 +16,8 @@ const VARIABLE_PREFIX: &str = "DROIDAGENT_";
 pub fn environment(known: &[Arg]) -> Result<Options, String> {
     let mut options = Options::new();
     for option in known {
-        let mut names = names_of(option).map(|name| format!("{VARIABLE_PREFIX}{}", name.to_uppercase()));
-        let Some((text, name)) = names.find_map(|name| Some((variable(&name)?, name))) else { continue };
+        let name = format!("{VARIABLE_PREFIX}{}", option.get_id().as_str().to_uppercase());
+        let Some(text) = variable(&name) else { continue };
         let value = match text.to_lowercase().as_str() {
             _ if !is_switch(option) => text.into(),
             "1" | "true" | "yes" => true.into(),
@@ -51,7 +51,7 @@ fn parse(text: &str, known: &[Arg]) -> Result<Options, String> {
     let mut options = Options::new();
     for (key, value) in table {
         let name = key.replace('-', "_");
-        let option = known.iter().find(|option| names_of(option).any(|own| own == name) && name != "config");
+        let option = known.iter().find(|option| option.get_id() == name.as_str() && name != "config");
         let option = option.ok_or_else(|| unknown(&key, known))?;
         let value = match (value, option.get_action()) {
             (toml::Value::Boolean(is_on), ArgAction::SetTrue) => Some(is_on.into()),
@@ -89,12 +89,6 @@ fn toml_fault(text: &str, error: &toml::de::Error) -> String {
 
 fn texts(value: &Value) -> impl Iterator<Item = &str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
-}
-
-/// In snake case: its own name, then those that it had in earlier releases.
-fn names_of(option: &Arg) -> impl Iterator<Item = String> {
-    let aliases = option.get_all_aliases().unwrap_or_default();
-    std::iter::once(option.get_id().as_str()).chain(aliases).map(|name| name.replace('-', "_"))
 }
 
 fn scalar(value: toml::Value) -> Option<Value> {
@@ -136,10 +130,9 @@ mod tests {
     }
 
     #[test]
-    fn a_renamed_option_keeps_its_released_key() {
-        let options = parse("proof_time = '1m'\nno-proof = true").unwrap();
-        assert_eq!(Value::from(options), json!({"no_repro": true, "repro_time": "1m"}));
-        assert!(parse("proof_time = 1\nrepro_time = 2").unwrap_err().contains("is there twice"));
+    fn a_key_may_be_written_with_hyphens_but_only_once() {
+        assert_eq!(Value::from(parse("no-repro = true").unwrap()), json!({"no_repro": true}));
+        assert!(parse("repro-time = 1\nrepro_time = 2").unwrap_err().contains("is there twice"));
     }
 
     #[test]

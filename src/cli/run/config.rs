@@ -71,11 +71,11 @@ pub struct RunConfig {
     #[serde(flatten)]
     pub budget: BudgetArgs,
     /// After exploring, shorten and replay what was found for up to this long
-    #[arg(long, alias = "proof-time", value_name = "TIME", default_value = "5m", value_parser = duration)]
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = duration)]
     #[serde(with = "serde_as::duration")]
     pub repro_time: Duration,
     /// Do not shorten or replay what was found
-    #[arg(long, alias = "no-proof")]
+    #[arg(long)]
     pub no_repro: bool,
     /// End the whole command within this time, including its reports
     #[arg(long, value_name = "TIME", value_parser = duration)]

@@ -12,7 +12,7 @@ use crate::cli::config::serde_as;
 use crate::cli::{Failure, bad_input};
 use crate::crash::Mapping;
 use crate::device::DeviceKind;
-use crate::events::{Gates, ProblemKind};
+use crate::events::{Gates, KnownFinding, ProblemKind};
 use crate::reproduce::BaseBuild;
 
 #[derive(Args, Clone, Serialize, Deserialize)]
@@ -131,9 +131,9 @@ impl GateArgs {
         }
     }
 
-    pub fn known_crashes(&self) -> Result<Vec<String>, Failure> {
+    pub fn known_findings(&self) -> Result<Vec<KnownFinding>, Failure> {
         let baseline = self.baseline.as_ref().map(|path| Baseline::load(path, self.update_baseline));
-        Ok(baseline.transpose().map_err(bad_input)?.map(|baseline| baseline.ids()).unwrap_or_default())
+        Ok(baseline.transpose().map_err(bad_input)?.map(|baseline| baseline.entries).unwrap_or_default())
     }
 
     pub fn baseline_to_update(&self) -> Option<&PathBuf> {

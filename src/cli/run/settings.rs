@@ -27,7 +27,7 @@ impl RunConfig {
 
     pub fn request(&self) -> Result<RunRequest, Failure> {
         Ok(RunRequest {
-            known_crashes: self.gates.known_crashes()?,
+            baseline: self.gates.known_findings()?,
             settings: self.settings()?,
             strategy_reason: self.chosen_strategy().1,
             folder: self.resume.clone().map_or_else(|| RunFolder::New(self.out.clone()), RunFolder::Resumed),

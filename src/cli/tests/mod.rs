@@ -1,5 +1,6 @@
 //! Whole commands, in process and on a scripted device. Tests that need the binary or a real device are in `tests/cli`.
 
+mod blame;
 mod checks;
 mod configuration;
 mod default_model;

@@ -7,9 +7,12 @@ use super::rig::*;
 use crate::cli::config::{self, Config, Layers, Options};
 use crate::cli::{Failure, doctor, replay, run, shell};
 
+const REMOVED: [&str; 2] = ["--proof-time", "--no-proof"];
+
 /// The command, the flag, and its value unless it is a switch.
 fn released_flags() -> impl Iterator<Item = (&'static str, &'static str, Option<&'static str>)> {
-    include_str!("../../../tests/fixtures/f88a833/flags.tsv").lines().skip(1).map(|row| {
+    let rows = include_str!("../../../tests/fixtures/f88a833/flags.tsv").lines().skip(1);
+    rows.filter(|row| !REMOVED.iter().any(|flag| row.split('\t').nth(1) == Some(flag))).map(|row| {
         let mut columns = row.split('\t');
         (columns.next().unwrap(), columns.next().unwrap(), columns.next())
     })
@@ -22,6 +25,14 @@ fn every_released_flag_still_parses() {
         if let Err(error) = parse(&format!("{command} {flag} {}", value.unwrap_or_default())) {
             assert_eq!(error.kind(), ErrorKind::MissingRequiredArgument, "{command} {flag}: {error}");
         }
+    }
+}
+
+#[test]
+fn a_removed_flag_is_refused_and_has_its_upgrade_step() {
+    for flag in REMOVED {
+        assert_eq!(parse(&format!("run {flag}")).unwrap_err().kind(), ErrorKind::UnknownArgument);
+        assert!(include_str!("../../../CHANGELOG.md").contains(flag), "{flag}");
     }
 }
 

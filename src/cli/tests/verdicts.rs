@@ -52,6 +52,44 @@ fn a_lost_device_is_exit_3_unless_the_app_had_crashed() {
     assert_eq!(run.assert_exit(1).summary()["stop_reason"], "device-failed");
 }
 
+fn meets(kind: &'static str, cause: &'static str) -> ScriptedApp {
+    counter().and(move |app, input| {
+        if input == Input::Touch("Help") {
+            app.meet_gap(kind, cause);
+        }
+    })
+}
+
+#[test]
+fn telemetry_is_no_limit_on_testing() {
+    let run = Run::of(meets("network app-measurement.com", "there is no network to reach app-measurement.com"), "");
+    assert_eq!((run.headline(), &run.summary()["limited_by"]), ("Notes did not crash", &json!([])));
+    assert_eq!(run.summary()["device_gaps"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_sign_in_that_failed_for_lack_of_a_network_says_so() {
+    let blocked_with = |kind: &'static str| {
+        let app = notes_behind_sign_in().and(move |app, input| {
+            if input == Input::Touch("Sign in") {
+                app.meet_gap(kind, "there is no network");
+            }
+        });
+        Run::of(app, "--persona layla")
+    };
+    let run = blocked_with("network auth.test");
+    let remedy = "a sign-in that needs a network to reach auth.test (pass --app-network or --mock-network)";
+    assert!(run.assert_exit(3).headline().ends_with(remedy), "{}", run.stdout);
+    assert!(
+        run.stderr.contains("needs a network to reach auth.test") && !run.stderr.contains("password"),
+        "{}",
+        run.stderr
+    );
+    assert!(
+        blocked_with("network analytics.test").assert_exit(3).stderr.contains("check the persona's email and password")
+    );
+}
+
 #[test]
 fn what_kept_a_run_shallow_is_in_its_headline_with_the_remedy() {
     let web_page = ScriptedApp::inert("Button 'Reload'\nWebView");
@@ -65,6 +103,14 @@ fn what_kept_a_run_shallow_is_in_its_headline_with_the_remedy() {
             "a sign-in that was never passed (use --secret or --setup)",
         ),
         (web_page, "", "webview", "web content (use a phone or an emulator)"),
+        (meets("camera a camera", "there is no camera"), "", "hardware", "the lack of a camera (use a phone)"),
+        (
+            meets("network api.test", "there is no network to reach api.test")
+                .and(|app, _| app.meet_gap("network o1.sentry.io", "there is no network to reach o1.sentry.io")),
+            "",
+            "network",
+            "the lack of a network to reach api.test (pass --app-network or --mock-network)",
+        ),
         (needs_native_code(&["Play"]), "", "native-code", "native code (use a phone or an emulator)"),
     ];
     for (app, options, cause, remedy) in cases {
@@ -87,7 +133,10 @@ fn a_doubtful_crash_gets_steps_and_a_place_in_the_headline_and_fails_the_run_onl
     let run = Run::of(calendar(), "--repro-time 5m");
     let crash = &run.assert_exit(0).summary()["crashes"][0];
     assert_eq!(crash["status"], "needs-real-device");
-    assert_eq!(crash["status_because"], "it follows a gap: the calendar holds nothing at first");
+    assert_eq!(
+        crash["status_because"],
+        "it follows a gap: the calendar holds nothing at first, and the app crashed on that"
+    );
     assert_eq!((&crash["steps"], &crash["reproduced"]), (&json!(1), &json!(3)));
     assert!(run.script().contains("Next event"));
     assert_eq!(run.headline(), "Notes had no confirmed new crash, but 1 crash needs a real device to confirm");

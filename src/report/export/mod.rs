@@ -6,8 +6,9 @@ mod pytest;
 mod tests;
 
 use super::phrases;
-use crate::action::{Action, Expectation, Script};
-use crate::events::{Author, Outcome, RecordedStep, RunState, TaskRecord};
+use crate::action::{Action, Expectation, Script, ScriptStep};
+use crate::crash::Crash;
+use crate::events::{Author, FindingRecord, Outcome, RecordedStep, RunState, TaskRecord};
 use crate::screen::{Locator, MAX_TEXT, Point, Rect, Role, THOUSANDTHS};
 use crate::text::printable;
 
@@ -35,41 +36,8 @@ enum Selector {
 /// Paths within the run's folder, and what goes in them.
 pub fn files(state: &RunState, secret_names: &[String]) -> Vec<(String, String)> {
     let mut files = Vec::new();
-    for record in &state.crashes {
-        let id = &record.crash.id;
-        let mut steps = state.steps_to(record);
-        if let Some(delay) = record.crash.delay() {
-            steps.push(RecordedStep::new(Action::Wait { millis: delay.as_millis() as u64 }));
-        }
-        let comments = vec![record.crash.headline(), format!("Crash {id}, {}.", record.replays())];
-        let keeps_data =
-            record.reproduction.as_ref().map_or(!record.position.began_fresh, |reproduction| reproduction.keeps_data);
-        files.push((format!("crashes/{id}/trace.txt"), format!("{}\n", printable(&record.crash.trace))));
-        files.extend(
-            Flow::new(state, secret_names, format!("crash_{id}"), comments, keeps_data, steps)
-                .files(&format!("crashes/{id}")),
-        );
-    }
     for record in state.findings() {
-        let problem = &record.problem;
-        let comments = vec![problem.title.clone(), format!("Finding {}, {}.", problem.id, record.replays())];
-        let keeps_data =
-            record.reproduction.as_ref().map_or(!record.position.began_fresh, |replays| replays.keeps_data);
-        let flow = Flow::new(
-            state,
-            secret_names,
-            format!("finding_{}", problem.id),
-            comments,
-            keeps_data,
-            phrases::finding_steps(record, state),
-        );
-        if problem.test.is_empty() {
-            // Only droidagent's own oracles can see it again.
-            let finding = (!record.is_models_opinion()).then(|| problem.id.clone());
-            files.push((phrases::finding_script(record), Script { finding, ..flow.script() }.to_yaml(&flow.comments)));
-        } else {
-            files.extend(flow.files(&format!("findings/{}", problem.id)));
-        }
+        files.extend(finding_files(record, state, secret_names));
     }
     for (index, task) in state.tasks.iter().enumerate() {
         let (Some(folder), Some(began), Some(ended)) = (task_folder(task, index), &task.began, &task.ended) else {
@@ -91,6 +59,26 @@ pub fn files(state: &RunState, secret_names: &[String]) -> Vec<(String, String)>
         );
     }
     files
+}
+
+fn finding_files(record: &FindingRecord, state: &RunState, secret_names: &[String]) -> Vec<(String, String)> {
+    let (id, folder) = (record.id(), record.finding.folder());
+    let crash = record.finding.crash();
+    let noun = if crash.is_some() { "Crash" } else { "Finding" };
+    let comments = vec![record.finding.title(), format!("{noun} {id}, {}.", record.replays())];
+    let mut steps = phrases::finding_steps(record, state);
+    if let Some(delay) = crash.and_then(Crash::delay) {
+        steps.push(RecordedStep::new(Action::Wait { millis: delay.as_millis() as u64 }));
+    }
+    let flow =
+        Flow::new(state, secret_names, format!("{}_{id}", noun.to_lowercase()), comments, record.keeps_data(), steps);
+    if crash.is_none() && record.finding.test().is_empty() {
+        // Only droidagent's own oracles can see it again.
+        let finding = (!record.is_models_opinion()).then(|| id.to_owned());
+        return vec![(phrases::script_path(record), Script { finding, ..flow.script() }.to_yaml(&flow.comments))];
+    }
+    let trace = crash.map(|crash| (format!("{folder}/trace.txt"), format!("{}\n", printable(&crash.trace))));
+    trace.into_iter().chain(flow.files(&folder)).collect()
 }
 
 pub fn task_folder(task: &TaskRecord, index: usize) -> Option<String> {
@@ -124,7 +112,7 @@ impl<'a> Flow<'a> {
             app: Some(self.package.to_owned()),
             launcher: self.launcher.map(str::to_owned),
             keep_data: self.keeps_data,
-            steps: self.steps.iter().map(|step| step.action.clone().into()).collect(),
+            steps: ScriptStep::recorded(self.steps.iter().map(|step| step.action.clone())),
             ..Script::default()
         }
     }

@@ -22,8 +22,8 @@ fn chart(state: &RunState, title: &str, top: usize, measure: impl Fn(&CoveragePo
             line += &format!("H{:.2}V{:.2}", across(point.millis), 100.0 - height as f64 * 100.0 / top.max(1) as f64);
         }
     }
-    let crashes = state.crashes.iter().map(|record| {
-        json!({"id": record.crash.id, "at": format!("{:.2}", across(record.millis)), "name": phrases::short_headline(record)})
+    let crashes = state.crashes().into_iter().map(|(record, crash)| {
+        json!({"id": crash.id, "at": format!("{:.2}", across(record.millis)), "name": phrases::short_headline(crash)})
     });
     json!({
         "title": title,

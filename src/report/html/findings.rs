@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{mark, step};
-use crate::events::{FindingRecord, ProblemKind, RunState};
+use crate::events::{FindingRecord, Problem, ProblemKind, RunState, Status};
 use crate::report::{ReportContext, phrases};
 use crate::text::simple_name;
 
@@ -13,21 +13,23 @@ use crate::text::simple_name;
 const PICTURES_SHOWN: usize = 4;
 const SCREENS_IN_GALLERY: usize = 200;
 
+type Found<'a> = (&'a FindingRecord, &'a Problem);
+
 pub fn by_kind(state: &RunState, context: &ReportContext) -> Value {
-    let records = state.findings();
-    let group = |same: &[&FindingRecord]| {
-        let kind = same[0].problem.kind;
-        let mut screens: BTreeMap<_, Vec<&FindingRecord>> = BTreeMap::new();
-        for (index, &record) in same.iter().enumerate() {
+    let records = state.problems();
+    let group = |same: &[Found]| {
+        let kind = same[0].1.kind;
+        let mut screens: BTreeMap<_, Vec<Found>> = BTreeMap::new();
+        for (index, &(record, problem)) in same.iter().enumerate() {
             // Those that one picture shows are marked on it together.
             let first = same
                 .iter()
-                .position(|other| kind.is_static() && record.picture.is_some() && other.picture == record.picture);
-            screens.entry(first.unwrap_or(index)).or_default().push(record);
+                .position(|(other, _)| kind.is_static() && record.picture.is_some() && other.picture == record.picture);
+            screens.entry(first.unwrap_or(index)).or_default().push((record, problem));
         }
         json!({"heading": heading(kind), "count": same.len(), "screens": screens.values().map(|records| screen(records, state, context)).collect::<Value>()})
     };
-    records.chunk_by(|a, b| a.problem.kind == b.problem.kind).map(group).collect()
+    records.chunk_by(|(_, a), (_, b)| a.kind == b.kind).map(group).collect()
 }
 
 fn heading(kind: ProblemKind) -> &'static str {
@@ -40,34 +42,33 @@ fn heading(kind: ProblemKind) -> &'static str {
     }
 }
 
-fn screen(records: &[&FindingRecord], state: &RunState, context: &ReportContext) -> Value {
-    let first = records[0];
-    let mut before = state.steps_to_finding(first);
-    before.retain(|step| step.screenshot.is_some() && !first.problem.kind.is_static());
+fn screen(records: &[Found], state: &RunState, context: &ReportContext) -> Value {
+    let (first, problem) = records[0];
+    let mut before = state.steps_to(first);
+    before.retain(|step| step.screenshot.is_some() && !problem.kind.is_static());
     let replayed = first.reproduction.as_ref().and_then(|replays| replays.last_screenshot.as_ref());
     json!({
-        "activity": simple_name(first.problem.activity.as_deref().unwrap_or_default()),
+        "activity": simple_name(problem.activity.as_deref().unwrap_or_default()),
         "before": before[before.len().saturating_sub(PICTURES_SHOWN)..].iter().map(step).collect::<Value>(),
         "picture": replayed.filter(|_| !before.is_empty()).or(first.picture.as_ref()),
-        "findings": records.iter().map(|record| finding(record, state, context)).collect::<Value>(),
+        "findings": records.iter().map(|&found| finding(found, state, context)).collect::<Value>(),
     })
 }
 
-fn finding(record: &FindingRecord, state: &RunState, context: &ReportContext) -> Value {
-    let problem = &record.problem;
-    let (status, why) = state.finding_status(record);
+fn finding((record, problem): Found, state: &RunState, context: &ReportContext) -> Value {
+    let (status, why) = state.explained_status(record);
     json!({
         "id": problem.id,
         "title": problem.title,
         "detail": problem.detail,
         "mark": problem.area.map(mark),
-        "tone": if state.fails_run(record) { "failed" } else if why.is_some() { "known" } else { "missed" },
+        "tone": if state.fails_run(record) { "failed" } else if status == Status::Known { "known" } else { "missed" },
         "status": if state.fails_run(record) { "fails the run" } else { phrases::status(status) },
         "why": why,
-        "on_base": phrases::on_base(&problem.id, record.on_base, state),
+        "on_base": phrases::on_base(record),
         "replays": record.replays(),
         "steps": phrases::finding_steps(record, state).iter().map(|step| step.action.to_string()).collect::<Value>(),
-        "command": phrases::replay_command(&phrases::finding_script(record), context),
+        "command": phrases::replay_command(&phrases::script_path(record), context),
     })
 }
 

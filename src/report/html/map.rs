@@ -54,7 +54,7 @@ pub fn layout(state: &RunState) -> Value {
     });
     let exits = exits(state);
     let cards = screens.iter().zip(&places).map(|((id, record), (x, y))| {
-        let crashes = state.crashes.iter().filter(|crash| crash.screen.as_ref() == Some(*id));
+        let crashes = state.crashes().into_iter().filter(|(record, _)| record.screen.as_ref() == Some(*id));
         json!({
             "id": id,
             "x": x,
@@ -64,7 +64,7 @@ pub fn layout(state: &RunState) -> Value {
             "picture": record.screenshot,
             "found_by": record.found_by.as_ref().map(|(screen, action)| json!({"screen": screen, "action": action.to_string()})),
             "exits": exits.get(id.as_str()).cloned().unwrap_or_default(),
-            "crashes": crashes.map(|record| json!({"id": record.crash.id, "name": phrases::short_headline(record)})).collect::<Value>(),
+            "crashes": crashes.map(|(_, crash)| json!({"id": crash.id, "name": phrases::short_headline(crash)})).collect::<Value>(),
         })
     });
     let height = places.iter().map(|place| place.1).fold(0.0, f64::max) + CARD.1;

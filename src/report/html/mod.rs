@@ -14,8 +14,9 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::{ReportContext, export, phrases};
+use crate::crash::Crash;
 use crate::device::DeviceKind;
-use crate::events::{Author, CrashRecord, RecordedStep, RunState, Status};
+use crate::events::{Author, FindingRecord, RecordedStep, RunState, Status};
 use crate::screen::Rect;
 use crate::text::{printable, simple_name};
 
@@ -67,7 +68,7 @@ fn facts(state: &RunState, context: &ReportContext) -> Value {
         "unmatched_rules": state.rules_unmatched(),
         "gates": state.gates().iter().map(|gate| json!({"name": gate.name, "shortfall": gate.shortfall})).collect::<Value>(),
         "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome, "verdict": phrases::goal(outcome)})).collect::<Value>(),
-        "crashes": state.crashes_by_status().into_iter().map(|record| crash(record, state, context)).collect::<Value>(),
+        "crashes": phrases::crashes_by_status(state).into_iter().map(|(record, found)| crash(record, found, state, context)).collect::<Value>(),
         "charts": chart::charts(state),
         "findings": findings::by_kind(state, context),
         "gallery": findings::gallery(state),
@@ -88,14 +89,14 @@ fn facts(state: &RunState, context: &ReportContext) -> Value {
 fn tiles(state: &RunState) -> Value {
     let tile =
         |heading: &str, figure: String, note: String| json!({"heading": heading, "figure": figure, "note": note});
-    let others =
-        [Status::Known, Status::NeedsRealDevice].map(|status| (state.count_of(status), phrases::status(status)));
+    let others = [Status::NotCompared, Status::Known, Status::NeedsRealDevice]
+        .map(|status| (state.count_crashes(status), phrases::status(status)));
     let others: Vec<_> =
         others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
     let confirmed = state
-        .crashes
+        .crashes()
         .iter()
-        .filter(|record| record.reproduction.as_ref().is_some_and(|reproduction| reproduction.reproduced > 0))
+        .filter(|(record, _)| record.reproduction.as_ref().is_some_and(|reproduction| reproduction.reproduced > 0))
         .count();
     let crash_note = if others.is_empty() { format!("{confirmed} reproduced") } else { others.join(", ") };
     let reached = format!("{} of {}", state.reached.len(), state.info.counted.len());
@@ -107,7 +108,7 @@ fn tiles(state: &RunState) -> Value {
         [activities, tile("Screens", state.screens.len().to_string(), "told apart by structure".to_owned())];
     reach.rotate_left(usize::from(state.leads_with_screens()));
     let usage = state.total_usage();
-    let crashes = tile("New crashes", state.count_of(Status::New).to_string(), crash_note);
+    let crashes = tile("New crashes", state.count_crashes(Status::New).to_string(), crash_note);
     let actions = tile("Actions", state.actions.to_string(), format!("in {}", phrases::time(state.exploring_ms())));
     let tokens =
         (usage.calls > 0).then(|| tile("Tokens", usage.tokens().to_string(), format!("in {} calls", usage.calls)));
@@ -115,8 +116,8 @@ fn tiles(state: &RunState) -> Value {
         let (run, all) = (methods.covered, methods.counted);
         tile("Methods", format!("{}%", run * 100 / all.max(1)), format!("{run} of {all} run"))
     });
-    let records = state.findings();
-    let failing = records.iter().filter(|record| state.fails_run(record)).count();
+    let records = state.problems();
+    let failing = records.iter().filter(|(record, _)| state.fails_run(record)).count();
     let findings = (!records.is_empty())
         .then(|| tile("Findings", records.len().to_string(), format!("{failing} of them fail the run")));
     let changed = state.changes.as_ref().map(|changes| {
@@ -133,10 +134,9 @@ fn tiles(state: &RunState) -> Value {
         .collect()
 }
 
-fn crash(record: &CrashRecord, state: &RunState, context: &ReportContext) -> Value {
-    let crash = &record.crash;
+fn crash(record: &FindingRecord, crash: &Crash, state: &RunState, context: &ReportContext) -> Value {
     let steps = state.steps_to(record);
-    let (status, why) = state.status(record);
+    let (status, why) = state.explained_status(record);
     let skipped = steps.len().saturating_sub(STEPS_SHOWN);
     let own = format!("at {}", state.info.package.split_inclusive('.').take(2).collect::<String>());
     json!({
@@ -152,7 +152,7 @@ fn crash(record: &CrashRecord, state: &RunState, context: &ReportContext) -> Val
         "replays": record.replays(),
         "hits": record.hits,
         "reproduction": record.reproduction.as_ref().map(|reproduction| json!({"is_shortest": reproduction.is_shortest, "keeps_data": reproduction.keeps_data})),
-        "on_base": phrases::on_base(&crash.id, record.on_base, state),
+        "on_base": phrases::on_base(record),
         "skipped": skipped,
         "steps": steps[skipped..].iter().map(step).collect::<Value>(),
         "command": phrases::replay_command(&phrases::script_path(record), context),

@@ -45,7 +45,7 @@ impl Faults {
     /// A crash that the device has no doubt about.
     fn own_crash_of(&mut self, button: &str) -> Crash {
         let crash = self.crash_of(button);
-        assert_eq!(crash.suspected_gap, None, "{button}: {}", crash.trace);
+        assert_eq!(crash.doubt, None, "{button}: {}", crash.trace);
         assert!(crash.top_app_frame.is_some(), "{button}: {}", crash.trace);
         crash
     }
@@ -85,7 +85,7 @@ fn short_waits_polling_and_the_devices_own_delays_are_not_the_apps_anr() {
     assert_eq!(faults.app.status(), "waited 4 s");
     assert_eq!(faults.entries_of("Poll"), []);
     assert_eq!(faults.app.status(), "ready");
-    assert!(faults.crash_of("Locate").suspected_gap.unwrap().contains("LocationManager"));
+    assert!(faults.crash_of("Locate").doubt.unwrap().gap.contains("LocationManager"));
     assert_eq!(faults.fatal_gap_of("Read a pipe"), GapKind::Hang);
 }
 
@@ -108,21 +108,43 @@ fn what_would_fail_on_a_phone_too_is_the_apps_crash() {
 }
 
 #[test]
+fn an_exit_after_arranging_a_restart_or_closing_the_app_is_no_crash() {
+    let mut faults = Faults::on("Exits");
+    for button in ["New task", "Alarm", "Finish"] {
+        assert_eq!(faults.entries_of(button), [], "{button}");
+    }
+    assert_eq!(faults.own_crash_of("Fail").kind, Kind::Exit);
+}
+
+#[test]
 fn what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind() {
     let mut faults = Faults::on("Throws");
     assert_eq!(faults.fatal_gap_of("Provider"), GapKind::Platform);
-    assert!(faults.crash_of("Title").suspected_gap.unwrap().contains("WebView.getTitle"));
-    assert!(faults.crash_of("Connect").suspected_gap.unwrap().contains("no network"));
+    assert!(faults.crash_of("Title").doubt.unwrap().gap.contains("WebView.getTitle"));
+    assert!(faults.crash_of("Connect").doubt.unwrap().gap.contains("no network"));
 
     let refused = |host: &str| {
         LogEntry::Gap(Gap {
             kind: GapKind::Network,
+            subject: Some(host.to_owned()),
             cause: format!("there is no network to reach {host}"),
             trace: None,
         })
     };
     faults.open().perform(Gesture::Wait { millis: 1000 });
     assert_eq!(faults.entries_of("Try to connect"), [refused("backend..invalid"), refused("127.0.0.1")]);
+
+    let is_about = |entries: Vec<LogEntry>, kind, subject: &str| {
+        let gaps = entries.iter().filter_map(|entry| if let LogEntry::Gap(gap) = entry { Some(gap) } else { None });
+        assert!(
+            gaps.into_iter().any(|gap| gap.kind == kind && gap.subject.as_deref() == Some(subject)),
+            "{entries:#?}"
+        );
+    };
+    is_about(faults.entries_of("Broadcast"), GapKind::Network, "other devices by UDP");
+    is_about(faults.entries_of("Tag"), GapKind::Hardware, "NFC");
+    assert!(faults.crash_of("Tag").doubt.unwrap().gap.contains("NfcAdapter.getDefaultAdapter"));
+    faults.own_crash_of("Other null");
 
     let tree = faults.open().tap("Web view").0.relay(json!({"op": "snapshot"})).unwrap();
     assert!(tree.to_string().contains("android.webkit.WebView"), "{tree}");

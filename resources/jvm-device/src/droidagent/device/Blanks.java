@@ -54,8 +54,13 @@ public final class Blanks {
   }
 
   private static void implement(Method method, ClassWriter writer) {
-    Type result = Type.getReturnType(method);
     MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), Type.getMethodDescriptor(method), null, null);
+    writeReturn(code, Type.getReturnType(method), Type.getInternalName(Blanks.class), "resultOf");
+    code.visitMaxs(0, 0);
+  }
+
+  /** Returns zero, or for a reference what the static method of this owner and name gives for its class. */
+  public static void writeReturn(MethodVisitor code, Type result, String owner, String name) {
     switch (result.getSort()) {
       case Type.VOID -> {}
       case Type.LONG -> code.visitInsn(Opcodes.LCONST_0);
@@ -63,12 +68,11 @@ public final class Blanks {
       case Type.DOUBLE -> code.visitInsn(Opcodes.DCONST_0);
       case Type.OBJECT, Type.ARRAY -> {
         code.visitLdcInsn(result);
-        code.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(Blanks.class), "resultOf", "(Ljava/lang/Class;)Ljava/lang/Object;", false);
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, owner, name, "(Ljava/lang/Class;)Ljava/lang/Object;", false);
         code.visitTypeInsn(Opcodes.CHECKCAST, result.getInternalName());
       }
       default -> code.visitInsn(Opcodes.ICONST_0);
     }
     code.visitInsn(result.getOpcode(Opcodes.IRETURN));
-    code.visitMaxs(0, 0);
   }
 }

@@ -30,6 +30,7 @@ import droidagent.device.time.Pacer;
 import droidagent.helper.Host;
 import droidagent.helper.HostWindow;
 import droidagent.helper.Refusal;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -207,12 +208,14 @@ final class JvmHost implements Host {
     system.activities().rotate();
   }
 
-  private void configure(JSONObject request) throws JSONException {
+  private void configure(JSONObject request) throws IOException, JSONException {
     Locale locale = Locale.forLanguageTag(request.getString("locale"));
     float fontScale = (float) request.getDouble("font_scale");
     Display.Settings settings = new Display.Settings(locale, request.getBoolean("dark"), fontScale, request.getInt("width"), request.getInt("height"));
     Permissions.Mode permissions = Permissions.Mode.valueOf(request.getString("permissions").toUpperCase(Locale.ROOT));
     Fault fault = Fault.named(request.optString("network"));
+    Gaps.change(request.optString("changed_gap"));
+    Traffic.startProxyIfNeeded();
     process.post(
         () -> {
           system.app().permissions().setMode(permissions);

@@ -26,7 +26,14 @@ public final class Logcat {
   /** As on a phone, where the logger cuts longer entries. */
   private static final int MAX_LINE = 4000;
 
+  private static volatile long lastTraceUptime = -1;
+
   private Logcat() {}
+
+  /** Whether a stack trace was logged, and no time has passed since. */
+  public static boolean hasJustLoggedTrace() {
+    return lastTraceUptime == VirtualClock.uptimeMillis();
+  }
 
   /** Sends the app's own printing to the log, and returns the stream for replies. */
   static OutputStream shareStandardOutput() {
@@ -36,6 +43,9 @@ public final class Logcat {
   }
 
   public static void write(int priority, String tag, String message) {
+    if (String.valueOf(message).contains("\tat ")) {
+      lastTraceUptime = VirtualClock.uptimeMillis();
+    }
     String header =
         String.format(
             Locale.ROOT, "%s %5d %5d %c %-8s: ",

@@ -1,6 +1,5 @@
 package droidagent.device;
 
-import droidagent.device.time.VirtualClock;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -12,9 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The framework methods that run a shadow, or nothing, where a phone runs the real thing. */
 public final class StandIns {
   private static final Set<String> LINKED = ConcurrentHashMap.newKeySet();
-  private static final ThreadLocal<MissingNative> LAST_MISSING = new ThreadLocal<>();
-
-  private record MissingNative(String method, long uptime) {}
+  private static final ThreadLocal<CallSite> LAST_MISSING = new ThreadLocal<>();
 
   private StandIns() {}
 
@@ -23,10 +20,9 @@ public final class StandIns {
     return LINKED.contains(method);
   }
 
-  /** The native method that has just given this thread a null for want of an implementation, or null. */
-  public static String recentMissingNative() {
-    MissingNative last = LAST_MISSING.get();
-    return last != null && last.uptime() == VirtualClock.uptimeMillis() ? last.method() : null;
+  /** The last native method that gave this thread a null for want of an implementation, or null. */
+  public static CallSite lastMissingNative() {
+    return LAST_MISSING.get();
   }
 
   /** The body of a native method that has no implementation, with its calls remembered. */
@@ -37,7 +33,7 @@ public final class StandIns {
   }
 
   private static void remember(String method) {
-    LAST_MISSING.set(new MissingNative(method, VirtualClock.uptimeMillis()));
+    LAST_MISSING.set(CallSite.of(method));
   }
 
   static void register(Class<?> owner, String method) {

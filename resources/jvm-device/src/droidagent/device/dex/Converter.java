@@ -7,8 +7,6 @@ import static org.objectweb.asm.Opcodes.ACC_PROTECTED;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SUPER;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
-import static org.objectweb.asm.Opcodes.ACONST_NULL;
-import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.V1_8;
 
@@ -20,6 +18,7 @@ import com.googlecode.d2j.node.DexFieldNode;
 import com.googlecode.d2j.node.DexMethodNode;
 import com.googlecode.d2j.node.insn.DexStmtNode;
 import com.googlecode.d2j.reader.Op;
+import droidagent.device.Blanks;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -191,8 +190,8 @@ public final class Converter {
     code.visitCode();
     code.visitLdcInsn(DexFiles.internalName(method.getOwner()).replace('/', '.') + "." + method.getName());
     code.visitMethodInsn(INVOKESTATIC, CallRewriter.APP_CALLS, thrower, "(Ljava/lang/String;)V", false);
-    code.visitInsn(ACONST_NULL);
-    code.visitInsn(ATHROW);
-    code.visitMaxs(1, Type.getArgumentsAndReturnSizes(method.getDesc()) >> 2);
+    // Reached only while the gap of native code is changed.
+    Blanks.writeReturn(code, Type.getReturnType(method.getDesc()), CallRewriter.APP_CALLS, "nativeResult");
+    code.visitMaxs(2, Type.getArgumentsAndReturnSizes(method.getDesc()) >> 2);
   }
 }

@@ -2,6 +2,7 @@ package droidagent.device.jdk;
 
 import dalvik.system.BlockGuard;
 import droidagent.device.Gaps;
+import droidagent.device.Gaps.Gap;
 import droidagent.device.net.Fault;
 import droidagent.device.net.Traffic;
 import droidagent.device.net.Unanswered;
@@ -12,6 +13,7 @@ import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.bouncycastle.util.IPAddress;
 
 /** Notes the connections and name look-ups that fail for want of a network, whether or not the app catches that. */
@@ -23,6 +25,8 @@ public final class Network {
   private static final String EMULATOR_HOST = "10.0.2.2";
 
   private static final String LOCALHOST = "localhost";
+
+  private static final Set<String> DATAGRAM_METHODS = Set.of("send", "write", "connect", "join");
 
   private Network() {}
 
@@ -61,12 +65,13 @@ public final class Network {
     if (unanswered == null) {
       return null;
     }
-    if (!unanswered.gap().isEmpty()) {
-      Gaps.note(Gaps.Kind.NETWORK, unanswered.gap());
-    }
     String host = unanswered.host();
     boolean needsNoLookUp = IPAddress.isValid(host) || host.equalsIgnoreCase(LOCALHOST);
-    return withoutHookFrames(needsNoLookUp ? new ConnectException("Failed to connect to /" + host) : unknownHost(host));
+    IOException failure = withoutHookFrames(needsNoLookUp ? new ConnectException("Failed to connect to /" + host) : unknownHost(host));
+    if (!unanswered.gap().isEmpty()) {
+      Gaps.note(new Gap(Gaps.Kind.NETWORK, host, unanswered.gap()), failure);
+    }
+    return failure;
   }
 
   /** Called for each SocketException and UnknownHostException as it is made. */
@@ -85,13 +90,19 @@ public final class Network {
     if (failure instanceof UnknownHostException) {
       if (isLookUp(failure)) {
         // The resolver's reason may follow the name.
-        note(String.valueOf(failure.getMessage()).split(": ")[0]);
+        note(String.valueOf(failure.getMessage()).split(": ")[0], failure);
       }
+    } else if (thrower.isNativeMethod() && frames.stream().anyMatch(Network::sendsDatagram)) {
+      note("other devices by UDP", failure);
     } else if (thrower.getClassName().equals("sun.nio.ch.Net") && CONNECTING_TO.get() != null) {
       if (thrower.getMethodName().startsWith("connect") || thrower.getMethodName().startsWith("pollConnect")) {
-        note(CONNECTING_TO.get().getHostAddress());
+        note(CONNECTING_TO.get().getHostAddress(), failure);
       }
     }
+  }
+
+  private static boolean sendsDatagram(StackTraceElement frame) {
+    return frame.getClassName().equals("sun.nio.ch.DatagramChannelImpl") && DATAGRAM_METHODS.contains(frame.getMethodName());
   }
 
   /** With Android's message. */
@@ -119,7 +130,7 @@ public final class Network {
     BlockGuard.getThreadPolicy().onNetwork();
   }
 
-  private static void note(String host) {
-    Gaps.note(Gaps.Kind.NETWORK, "there is no network to reach " + host);
+  private static void note(String host, Exception failure) {
+    Gaps.note(new Gap(Gaps.Kind.NETWORK, host, "there is no network to reach " + host), failure);
   }
 }

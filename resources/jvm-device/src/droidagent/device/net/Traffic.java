@@ -2,6 +2,7 @@ package droidagent.device.net;
 
 import android.content.Context;
 import android.net.ConnectivityManager;
+import droidagent.device.Gaps;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.ProxySelector;
@@ -25,7 +26,7 @@ public final class Traffic {
   private Traffic() {}
 
   public static boolean isIntercepted() {
-    return IS_INTERCEPTED;
+    return IS_INTERCEPTED || Gaps.isChanged(Gaps.Kind.NETWORK);
   }
 
   public static void start() throws IOException, JSONException {
@@ -33,7 +34,12 @@ public final class Traffic {
     if (file != null) {
       mocks = new Mocks(Path.of(file));
     }
-    if (IS_INTERCEPTED) {
+    startProxyIfNeeded();
+  }
+
+  /** Call on a thread that is not the app's, since the proxy outlives the app's process. */
+  public static void startProxyIfNeeded() throws IOException {
+    if (isIntercepted() && selector == null) {
       selector = new Selector(new Proxy(Proxy.Type.HTTP, new ProxyServer(Traffic::answer).address()));
     }
   }
@@ -72,7 +78,21 @@ public final class Traffic {
     if (replacement != null) {
       return replacement;
     }
-    return current.applyTo(request, mocks == null ? Forwarder.send(request) : mocks.answer(request));
+    try {
+      return current.applyTo(request, serversAnswer(request));
+    } catch (Unanswered unanswered) {
+      if (Gaps.isChanged(Gaps.Kind.NETWORK)) {
+        return Response.of(200, "application/json", "{}");
+      }
+      throw unanswered;
+    }
+  }
+
+  private static Response serversAnswer(Request request) throws IOException, InterruptedException, Unanswered {
+    if (!IS_INTERCEPTED) {
+      throw new Unanswered(request.host(), "");
+    }
+    return mocks == null ? Forwarder.send(request) : mocks.answer(request);
   }
 
   private static final class Selector extends ProxySelector {
@@ -84,7 +104,7 @@ public final class Traffic {
 
     @Override
     public List<Proxy> select(URI uri) {
-      return List.of(String.valueOf(uri.getScheme()).startsWith("http") ? proxy : Proxy.NO_PROXY);
+      return List.of(isIntercepted() && String.valueOf(uri.getScheme()).startsWith("http") ? proxy : Proxy.NO_PROXY);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package droidagent.device.patches;
 
 import droidagent.device.Gaps;
+import droidagent.device.Gaps.Gap;
+import droidagent.device.system.Permissions;
 
 /** Notes the app's use of things that do not work here. */
 public final class GapPatches {
@@ -17,9 +19,43 @@ public final class GapPatches {
     Gaps.note(Gaps.Kind.WEBVIEW, "WebView content is not shown");
   }
 
-  @Precedes(methods = {"android.hardware.camera2.CameraManager#getCameraIdList"})
+  @Replaces(in = "android.hardware.camera2.CameraManager")
+  public static String[] getCameraIdList(Object manager) {
+    camera();
+    return Gaps.isChanged(Gaps.Kind.CAMERA) ? new String[] {"0"} : new String[0];
+  }
+
+  /** A library may ask only to describe the phone, in an app that could never use a camera. */
+  @Precedes(methods = {"android.hardware.Camera#getNumberOfCameras"})
   public static void camera() {
-    Gaps.note(Gaps.Kind.CAMERA, "there is no camera");
+    Gaps.note(new Gap(Gaps.Kind.CAMERA, Permissions.declaresAny("CAMERA") ? "a camera" : null, "there is no camera"));
+  }
+
+  @Precedes(methods = {"android.nfc.NfcAdapter#getDefaultAdapter", "android.nfc.NfcManager#getDefaultAdapter"})
+  public static void nfc() {
+    if (Permissions.declaresAny("NFC")) {
+      Gaps.note(new Gap(Gaps.Kind.HARDWARE, "NFC", "there is no NFC"));
+    }
+  }
+
+  @Precedes(
+      methods = {
+        "android.bluetooth.BluetoothAdapter#getBondedDevices",
+        "android.bluetooth.BluetoothAdapter#startDiscovery",
+        "android.bluetooth.BluetoothAdapter#startLeScan",
+        "android.bluetooth.BluetoothAdapter#getBluetoothLeScanner",
+        "android.bluetooth.BluetoothAdapter#getBluetoothLeAdvertiser",
+        "android.bluetooth.BluetoothAdapter#enable"
+      })
+  public static void bluetooth() {
+    if (Permissions.declaresAny("BLUETOOTH", "BLUETOOTH_CONNECT", "BLUETOOTH_SCAN", "BLUETOOTH_ADVERTISE")) {
+      Gaps.note(new Gap(Gaps.Kind.HARDWARE, "Bluetooth", "there are no Bluetooth devices"));
+    }
+  }
+
+  @Precedes(methods = {"android.hardware.usb.UsbManager#getDeviceList"})
+  public static void usb() {
+    Gaps.note(new Gap(Gaps.Kind.HARDWARE, "USB devices", "there are no USB devices"));
   }
 
   /** Throws as a busy camera does. A null would crash the app in its own code, and be blamed on it. */

@@ -9,6 +9,7 @@ import java.io.File;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Array;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -158,8 +159,18 @@ public final class AppCalls {
 
   /** The body of each of the app's native methods. */
   public static void nativeCall(String method) {
-    SystemResults.onNativeCall(method);
-    throw new UnsatisfiedLinkError("No implementation found for " + method);
+    if (!Gaps.isChanged(Gaps.Kind.NATIVE_CODE)) {
+      Gaps.note(Gaps.Kind.NATIVE_CODE, "native code cannot run: " + method);
+      throw new UnsatisfiedLinkError("No implementation found for " + method);
+    }
+  }
+
+  /** A made-up result of a native method. */
+  public static Object nativeResult(Class<?> type) {
+    if (type.isArray()) {
+      return Array.newInstance(type.getComponentType(), 1);
+    }
+    return type == String.class ? "1" : null;
   }
 
 

@@ -4,7 +4,6 @@ import android.content.Intent;
 import android.os.Handler;
 import android.os.Looper;
 import android.util.Log;
-import droidagent.device.Gaps;
 import droidagent.device.Heap;
 import droidagent.device.Logcat;
 import droidagent.device.Traces;
@@ -118,13 +117,13 @@ public final class AppProcess {
     pacer.advance(0);
   }
 
-  /** The app calls System.exit, which is logged as ART does, and with the caller's stack. Never returns. */
+  /** The app calls System.exit, which is logged as ART does and with the caller's stack, unless it plainly means to. Never returns. */
   void exit(int status) {
-    if (loader != null) {
-      Blame blame = status == 0 ? null : Failures.blameForCaughtNativeCall();
-      if (blame != null) {
-        Gaps.suspect(blame.kind(), blame.cause());
-      }
+    // An app that has just logged an exception is giving up, whatever else it does.
+    boolean isMeant = !Logcat.hasJustLoggedTrace() && (system.activities().isClosingOrRestarting() || system.alarms().isRestartDue());
+    if (loader != null && status != 0 && isMeant) {
+      Logcat.write(Log.INFO, "ActivityManager", "The app closed or restarted itself, with status " + status);
+    } else if (loader != null) {
       StackTraceElement[] stack = new Throwable().getStackTrace();
       Logcat.write(Log.INFO, "art", "System.exit called, status: " + status + (status == 0 ? "" : Traces.format(stack)));
     }

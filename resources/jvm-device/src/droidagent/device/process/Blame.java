@@ -1,14 +1,20 @@
 package droidagent.device.process;
 
 import droidagent.device.Gaps;
+import droidagent.device.Gaps.Gap;
 
-/** A gap that is behind the end of the app's process, or may be. */
-record Blame(Gaps.Kind kind, String cause, boolean isCertain) {
+/** A gap that is behind the end of the app's process. {@code link} says how we know, unless a phone could never end so. */
+record Blame(Gap gap, String link) {
   static Blame certain(Gaps.Kind kind, String cause) {
-    return new Blame(kind, cause, true);
+    return new Blame(new Gap(kind, null, cause), null);
   }
 
-  static Blame possible(Gaps.Kind kind, String cause) {
-    return new Blame(kind, cause, false);
+  /** The gap led to the crash, though the app might meet the same on some phone. */
+  static Blame linked(Gaps.Kind kind, String cause, String link) {
+    return new Blame(new Gap(kind, null, cause), link);
+  }
+
+  boolean isCertain() {
+    return link == null;
   }
 }

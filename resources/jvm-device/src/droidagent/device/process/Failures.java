@@ -3,28 +3,21 @@ package droidagent.device.process;
 import android.os.Process;
 import android.util.Log;
 import droidagent.device.Gaps;
+import droidagent.device.Gaps.Gap;
 import droidagent.device.Gaps.Kind;
 import droidagent.device.Heap;
 import droidagent.device.Logcat;
 import droidagent.device.Stacks;
-import droidagent.device.StandIns;
 import droidagent.device.Traces;
-import droidagent.device.jdk.Network;
-import droidagent.device.net.Fault;
-import droidagent.device.net.Traffic;
 import java.lang.reflect.Modifier;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
 import java.security.NoSuchAlgorithmException;
 import java.security.NoSuchProviderException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.NoSuchPaddingException;
 
-/** Logs an uncaught exception as what it is: the app's crash, a gap in the device, or a crash that may be either. */
+/** Logs an uncaught exception as what it is: the app's crash, a gap in the device, or a crash that a gap led to. */
 final class Failures {
   private static final Pattern PLATFORM_CLASS =
       Pattern.compile(
@@ -35,18 +28,14 @@ final class Failures {
   private static final Pattern SYSTEM_CLIENT =
       Pattern.compile("android\\.(app\\.SystemServiceRegistry|(bluetooth|hardware|location|media|net\\.wifi|nfc|telecom|telephony)\\.)");
 
-  /** In the JVM's message for a NullPointerException. */
-  private static final Pattern NULL_FROM_CALL = Pattern.compile("the return value of \"([\\w.$]+)\\(");
-
   /** In the JVM's message for an OutOfMemoryError that is not about the heap. */
   private static final Pattern OTHER_MEMORY = Pattern.compile("Metaspace|class space|native thread|buffer memory");
 
-  
   private static final String PLAY_SERVICES = "com.google.android.gms";
 
+  private static final String THROWN = "that is what threw the exception";
+
   private Failures() {}
-
-
 
   static boolean comesFromEndedProcess(Throwable failure) {
     return Traces.causes(failure).stream().anyMatch(ProcessEnded.class::isInstance);
@@ -59,13 +48,14 @@ final class Failures {
 
   static void log(String packageName, Thread thread, Throwable failure) {
     Throwable root = rootCause(failure);
-    Blame blame = blame(root);
+    Gap thrower = Gaps.behind(failure);
+    Blame blame = thrower != null ? new Blame(thrower, "its exception reached the crash") : blame(root);
     if (blame != null && blame.isCertain()) {
-      Gaps.fatal(blame.kind(), blame.cause() + ": " + root, failure);
+      Gaps.fatal(blame.gap().kind(), blame.gap().cause() + ": " + root, failure);
       return;
     }
     if (blame != null) {
-      Gaps.suspect(blame.kind(), blame.cause());
+      Gaps.suspect(blame.gap(), blame.link());
     }
     if (root instanceof OutOfMemoryError) {
       // Which of a leak's allocations is the one to fail is chance, and must not change the crash's id.
@@ -92,34 +82,25 @@ final class Failures {
       if (Algorithms.needsAndroidProvider(root)) {
         return Blame.certain(Kind.PLATFORM, "one of Android's security providers lacks this");
       }
-      return Algorithms.mayBeOnAndroid(root) ? Blame.possible(Kind.PLATFORM, "the JDK lacks some of Android's algorithms") : null;
-    }
-    if (root instanceof UnknownHostException || root instanceof SocketException || root instanceof SocketTimeoutException) {
-      return Network.isAvailable() || Traffic.fault() == Fault.OFFLINE ? null : Blame.possible(Kind.NETWORK, "the app has no network");
+      return Algorithms.mayBeOnAndroid(root) ? Blame.linked(Kind.PLATFORM, "the JDK lacks some of Android's algorithms", THROWN) : null;
     }
     if (Stacks.isInDevice(root.getStackTrace())) {
       return Blame.certain(Kind.OTHER, "the device's stand-in for Android failed");
     }
     if (isAboutPlayServices(root)) {
-      return Blame.possible(Kind.SERVICE, "Google Play services are missing");
+      return Blame.linked(Kind.SERVICE, "Google Play services are missing", "the exception is from their library or about them");
     }
-    Blame forNull = root instanceof NullPointerException failure ? blameForNull(failure) : null;
+    Blame forNull = root instanceof NullPointerException failure ? SystemResults.blameForNull(failure) : null;
     if (forNull != null) {
       return forNull;
     }
     if ((root instanceof NullPointerException || root instanceof UnsupportedOperationException) && isThrownBySystemClient(root)) {
-      return Blame.possible(Kind.SERVICE, "a system service is missing");
+      return Blame.linked(Kind.SERVICE, "a system service is missing", "Android's code for that service threw the exception");
     }
     if (isJdkOnly(root.getClass())) {
-      return Blame.possible(Kind.PLATFORM, "the JDK refuses some things that Android's own library allows");
+      return Blame.linked(Kind.PLATFORM, "the JDK refuses some things that Android's own library allows", THROWN);
     }
-    return blameForCaughtNativeCall();
-  }
-
-  /** Null unless the app has just called native code, and gone on without its result. */
-  static Blame blameForCaughtNativeCall() {
-    String method = SystemResults.recentNativeCall();
-    return method == null ? null : Blame.possible(Kind.NATIVE_CODE, "native code cannot run: " + method);
+    return null;
   }
 
   private static Blame blameForMemory(Throwable root) {
@@ -128,7 +109,7 @@ final class Failures {
     }
     StackTraceElement[] stack = root.getStackTrace();
     boolean isApps = Stacks.hasAppFrame(stack) && !Stacks.isInDevice(stack) && !OTHER_MEMORY.matcher(String.valueOf(root.getMessage())).find();
-    return isApps ? null : Blame.possible(Kind.OTHER, "the device shares its memory with the app");
+    return isApps ? null : Blame.linked(Kind.OTHER, "the device shares its memory with the app", "it ran out outside the app's own code");
   }
 
   private static Blame blameForLinking(LinkageError root) {
@@ -144,25 +125,7 @@ final class Failures {
     if (root instanceof NoSuchMethodError || root instanceof NoSuchFieldError) {
       return Blame.certain(Kind.PLATFORM, "platform code is missing, or code did not convert");
     }
-    return Blame.possible(Kind.CONVERSION, "the JVM links classes by other rules than Android");
-  }
-
-  private static Blame blameForNull(NullPointerException failure) {
-    if (StandIns.recentMissingNative() != null) {
-      return Blame.possible(Kind.PLATFORM, StandIns.recentMissingNative() + " has no native code");
-    }
-    Matcher source = NULL_FROM_CALL.matcher(String.valueOf(failure.getMessage()));
-    if (source.find() && StandIns.includes(source.group(1))) {
-      return blameForNullFrom(source.group(1));
-    }
-    // A result's data may be null on any device.
-    boolean isInResult = Arrays.stream(failure.getStackTrace()).anyMatch(frame -> frame.getMethodName().endsWith("deliverResults"));
-    String method = isInResult ? null : SystemResults.nullBehind(failure);
-    return method == null ? null : blameForNullFrom(method);
-  }
-
-  private static Blame blameForNullFrom(String method) {
-    return Blame.possible(method.contains("WebView.") ? Kind.WEBVIEW : Kind.PLATFORM, method + " has nothing to give here");
+    return Blame.linked(Kind.CONVERSION, "the JVM links classes by other rules than Android", THROWN);
   }
 
   private static boolean isJdkOnly(Class<?> exception) {

@@ -12,7 +12,7 @@ import droidagent.device.time.Threads;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Logs a main thread that has stopped answering as what it is: the app's ANR, a gap, or an ANR that may be either. */
+/** Logs a main thread that has stopped answering as what it is: the app's ANR, a gap, or an ANR that a gap led to. */
 final class Hangs {
   /** The framework's classes that wait for nothing but the app's own threads, or the clock. */
   private static final List<String> WAITS_FOR_APP =
@@ -29,15 +29,15 @@ final class Hangs {
   /** Returns whether the main thread is in the app's code, from which it can be unwound safely. */
   static boolean log(String packageName, Thread main, Hang hang) {
     List<Thread> blockers = blockersOf(main);
-    Blame blame = blame(hang, blockers);
+    Blame blame = blame(main, hang, blockers);
     if (blame != null && blame.isCertain()) {
       Throwable where = new IllegalStateException("the main thread did not answer");
       where.setStackTrace(hang.stack());
-      Gaps.fatal(blame.kind(), blame.cause(), where);
+      Gaps.fatal(blame.gap().kind(), blame.gap().cause(), where);
       return false;
     }
     if (blame != null) {
-      Gaps.suspect(blame.kind(), blame.cause());
+      Gaps.suspect(blame.gap(), blame.link());
     }
     boolean isBusy = hang.kind() == Hang.Kind.SPINNING || hang.kind() == Hang.Kind.SLOW;
     StringBuilder report = new StringBuilder("ANR in " + packageName + "\nPID: " + Process.myPid());
@@ -58,19 +58,19 @@ final class Hangs {
   }
 
   /** Null if nothing points to the device. */
-  private static Blame blame(Hang hang, List<Thread> blockers) {
+  private static Blame blame(Thread main, Hang hang, List<Thread> blockers) {
     Blame device = Blame.certain(Kind.HANG, "the device held up the app's main thread");
     if (!Stacks.hasAppFrame(hang.stack())) {
       return device;
     }
     return switch (hang.kind()) {
       case SPINNING -> null;
-      case SLOW -> Blame.possible(Kind.HANG, "Android's own code runs more slowly here");
+      case SLOW -> Blame.linked(Kind.HANG, "Android's own code runs more slowly here", "the main thread was busy in that code");
       case STALLED -> device;
       case FLOODED -> Blame.certain(Kind.HANG, "the app's main thread never came to rest");
       case BLOCKED, BLOCKED_BY_WORK -> {
         boolean allWaitsAreApps = isAppsWait(hang.stack()) && blockers.stream().allMatch(Hangs::isInAppsHands);
-        yield allWaitsAreApps ? doubtAboutWait(hang, blockers) : device;
+        yield allWaitsAreApps ? doubtAboutWait(main, hang, blockers) : device;
       }
     };
   }
@@ -79,15 +79,11 @@ final class Hangs {
     return isAppsWait(blocker.getStackTrace());
   }
 
-  private static Blame doubtAboutWait(Hang hang, List<Thread> blockers) {
+  private static Blame doubtAboutWait(Thread main, Hang hang, List<Thread> blockers) {
     if (hang.kind() == Hang.Kind.BLOCKED_BY_WORK) {
-      return Blame.possible(Kind.HANG, "the main thread may be waiting for work that takes real time");
+      return Blame.linked(Kind.HANG, "work takes longer here", "the main thread was waiting for a thread that was still working");
     }
-    String request = SystemResults.recentCallbackRequest();
-    if (request != null && blockers.isEmpty()) {
-      return Blame.possible(Kind.SERVICE, request + " may never answer here");
-    }
-    return Failures.blameForCaughtNativeCall();
+    return blockers.isEmpty() ? SystemResults.blameForWait(main, hang.stack()) : null;
   }
 
   /** The owner of the monitor that the thread waits for, then the one that the owner waits for, and so on. */

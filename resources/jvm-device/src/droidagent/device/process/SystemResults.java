@@ -1,31 +1,41 @@
 package droidagent.device.process;
 
-import droidagent.device.time.VirtualClock;
+import droidagent.device.CallSite;
+import droidagent.device.Gaps;
+import droidagent.device.Gaps.Kind;
+import droidagent.device.StandIns;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the app asked of the system around it and did not get, where a phone may well have had something to give. */
+/** What the app asked of the system around it and did not get, and whether that is what it then crashed on. */
 public final class SystemResults {
   /** In the JVM's message for a NullPointerException. */
   private static final Pattern NULL_RECEIVER = Pattern.compile("^Cannot invoke \"([\\w.$]+)\\.\\w+\\(");
 
-  /** How long after a call its effects are still put down to it, in virtual time. */
-  private static final long RECENT_MILLIS = 500;
+  private static final Pattern NULL_FROM_CALL = Pattern.compile("the return value of \"([\\w.$]+)\\(");
 
-  /** An ANR is reported five seconds after the call that it waits for. */
-  private static final long CALLBACK_MILLIS = 6000;
-
-  private record Call(String method, long uptime) {}
+  /** Only the system makes these, so a null of such a type came from it however long ago. */
+  private static final Pattern SYSTEM_TYPE =
+      Pattern.compile("android\\.(accounts|appwidget|bluetooth|hardware|location|net\\.Network|net\\.wifi|nfc|speech|telecom|telephony).*");
 
   /** The method that gave each type's null. */
   private static final Map<String, String> NULL_SOURCES = new ConcurrentHashMap<>();
 
-  private static volatile Call lastNull;
-  private static volatile String missingService;
-  private static volatile Call lastCallbackRequest;
-  private static volatile Call lastNativeCall;
+  private static final Set<String> NOTED = ConcurrentHashMap.newKeySet();
+
+  /** By the package that would have had the service. */
+  private static final Map<String, String> MISSING_SERVICES = new ConcurrentHashMap<>();
+
+  private static final ThreadLocal<NullResult> LAST_NULL = new ThreadLocal<>();
+
+  private static volatile String missingManager;
+  private static volatile CallSite lastCallbackRequest;
+
+  private record NullResult(String type, CallSite site) {}
 
   private SystemResults() {}
 
@@ -34,61 +44,89 @@ public final class SystemResults {
     if (result != null) {
       return;
     }
-    lastNull = now(method);
+    LAST_NULL.set(new NullResult(type, CallSite.of(method)));
+    NULL_SOURCES.put(type, method);
     if (method.endsWith(".getSystemService")) {
-      missingService = method;
+      missingManager = method;
     }
-    // A null of a common type, such as a string, says too little about a later crash.
-    if (!type.startsWith("java.")) {
-      NULL_SOURCES.put(type, method);
+    if (NOTED.add(method)) {
+      Gaps.note(Kind.NULL_RESULT, causeOfNull(method));
     }
   }
 
   /** Converted code reports each call that gives the system a listener. */
   public static void onCallbackRequest(String method) {
-    lastCallbackRequest = now(method);
+    lastCallbackRequest = CallSite.of(method);
   }
 
-  static void onNativeCall(String method) {
-    lastNativeCall = now(method);
+  /** The app could not start or bind a service of this package. */
+  public static void onMissingService(String owner, String cause) {
+    MISSING_SERVICES.put(owner, cause);
   }
 
   static void forget() {
     NULL_SOURCES.clear();
-    lastNull = null;
-    missingService = null;
+    NOTED.clear();
+    MISSING_SERVICES.clear();
+    missingManager = null;
     lastCallbackRequest = null;
-    lastNativeCall = null;
   }
 
-  /** The method whose null this exception may be about, or null. */
-  static String nullBehind(NullPointerException failure) {
-    Matcher receiver = NULL_RECEIVER.matcher(String.valueOf(failure.getMessage()));
-    // The message leaves out the package of String and Object. R8 checks for null by calling getClass.
-    boolean namesType = receiver.find() && !receiver.group(1).equals("String") && !receiver.group().endsWith(".getClass(");
-    if (namesType && !receiver.group(1).startsWith("java.")) {
-      // getSystemService does not name the type that it returns.
-      boolean isService = receiver.group(1).startsWith("android.") && receiver.group(1).endsWith("Manager");
-      return NULL_SOURCES.getOrDefault(receiver.group(1), isService ? missingService : null);
+  /** Null unless the null that this is about came from the device. Call on the thread that threw it. */
+  static Blame blameForNull(NullPointerException failure) {
+    String message = String.valueOf(failure.getMessage());
+    Matcher source = NULL_FROM_CALL.matcher(message);
+    if (source.find() && StandIns.includes(source.group(1))) {
+      return blameForNullFrom(source.group(1));
     }
-    return methodWithin(lastNull, RECENT_MILLIS);
+    CallSite missingNative = StandIns.lastMissingNative();
+    if (missingNative != null && missingNative.isFollowedBy(failure)) {
+      return Blame.linked(Kind.PLATFORM, missingNative.called() + " has no native code", "the app crashed on its null");
+    }
+    // A result's data may be null on any device.
+    if (Arrays.stream(failure.getStackTrace()).anyMatch(frame -> frame.getMethodName().endsWith("deliverResults"))) {
+      return null;
+    }
+    Matcher receiver = NULL_RECEIVER.matcher(message);
+    // R8 checks for null by calling getClass, and Kotlin by a message of its own.
+    String type = receiver.find() && !receiver.group().endsWith(".getClass(") ? receiver.group(1) : null;
+    NullResult last = LAST_NULL.get();
+    // The message leaves out the package of String.
+    if (last != null && last.site().isFollowedBy(failure) && (type == null || last.type().endsWith(type))) {
+      return blameForNullFrom(last.site().called());
+    }
+    return type == null ? null : blameForNullOf(type);
   }
 
-  /** The system's method that was lately given a listener, or null. */
-  static String recentCallbackRequest() {
-    return methodWithin(lastCallbackRequest, CALLBACK_MILLIS);
+  /** Null unless the thread waits in the method that has just given the system a listener. */
+  static Blame blameForWait(Thread thread, StackTraceElement[] stack) {
+    CallSite request = lastCallbackRequest;
+    if (request == null || !request.isAtTopOf(thread, stack)) {
+      return null;
+    }
+    return Blame.linked(Kind.SERVICE, request.called() + " may never answer here", "the main thread waits in the method that called it");
   }
 
-  /** The app's native method that has just failed, or null. */
-  static String recentNativeCall() {
-    return methodWithin(lastNativeCall, RECENT_MILLIS);
+  private static Blame blameForNullOf(String type) {
+    for (Map.Entry<String, String> service : MISSING_SERVICES.entrySet()) {
+      if (type.startsWith(service.getKey() + ".")) {
+        return Blame.linked(Kind.SERVICE, service.getValue(), "the app crashed on the connection that it never got");
+      }
+    }
+    // getSystemService does not name the type that it returns.
+    boolean isManager = type.startsWith("android.") && type.endsWith("Manager") && !type.endsWith("FragmentManager");
+    String method = SYSTEM_TYPE.matcher(type).matches() ? NULL_SOURCES.get(type) : null;
+    String source = method == null && isManager ? missingManager : method;
+    return source == null ? null : blameForNullFrom(source);
   }
 
-  private static Call now(String method) {
-    return new Call(method, VirtualClock.uptimeMillis());
+  private static Blame blameForNullFrom(String method) {
+    return Blame.linked(Kind.NULL_RESULT, causeOfNull(method), "the app crashed on that null");
   }
 
-  private static String methodWithin(Call call, long millis) {
-    return call != null && VirtualClock.uptimeMillis() - call.uptime() <= millis ? call.method() : null;
+  /** Without the class's package, as converted code names a method. */
+  private static String causeOfNull(String method) {
+    int afterPackage = method.lastIndexOf('.', method.lastIndexOf('.') - 1) + 1;
+    return method.substring(afterPackage) + " has nothing to give here";
   }
 }

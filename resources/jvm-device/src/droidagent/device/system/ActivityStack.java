@@ -2,6 +2,7 @@ package droidagent.device.system;
 
 import android.app.Activity;
 import android.app.ActivityManager;
+import android.bluetooth.BluetoothAdapter;
 import android.content.ComponentName;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
@@ -9,6 +10,7 @@ import android.content.pm.PackageManager;
 import android.os.IBinder;
 import com.android.internal.content.ReferrerIntent;
 import droidagent.device.Gaps;
+import droidagent.device.patches.GapPatches;
 import droidagent.device.system.ActivityRecord.Caller;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +53,16 @@ public final class ActivityStack {
   public synchronized ComponentName foreground() {
     ActivityRecord top = lifecycles.front();
     return top == null ? null : top.component();
+  }
+
+  /** Whether the app has just finished its last activity, or asked for a task that starts afresh. */
+  public synchronized boolean isClosingOrRestarting() {
+    ActivityRecord top = top();
+    if (top == null) {
+      return !records.isEmpty();
+    }
+    boolean startsTask = top.has(Intent.FLAG_ACTIVITY_NEW_TASK) || top.has(Intent.FLAG_ACTIVITY_CLEAR_TOP) || alive().size() == 1;
+    return top.state == ActivityRecord.State.UNLAUNCHED && startsTask && records.size() > 1;
   }
 
   public synchronized List<String> drainOpened() {
@@ -242,7 +254,9 @@ public final class ActivityStack {
         caller.answer(Activity.RESULT_OK, permissionResults(intent));
       }
     } else {
-      if (!cancelsPickers) {
+      if (BluetoothAdapter.ACTION_REQUEST_ENABLE.equals(intent.getAction())) {
+        GapPatches.bluetooth();
+      } else if (!cancelsPickers) {
         Gaps.note(Gaps.Kind.OTHER_APP, "there is no other app to open for " + (named != null ? named.getPackageName() : intent.getAction()));
       }
       if (caller != null) {

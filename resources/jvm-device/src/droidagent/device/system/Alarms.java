@@ -10,7 +10,7 @@ import android.os.WorkSource;
 import droidagent.device.time.VirtualClock;
 
 /** The alarm manager, in virtual time. */
-final class Alarms extends IAlarmManager.Default {
+public final class Alarms extends IAlarmManager.Default {
   /** Android's own limits. */
   private static final long SOONEST_MILLIS = 5_000;
 
@@ -18,6 +18,9 @@ final class Alarms extends IAlarmManager.Default {
 
   private final Agenda agenda;
   private final PendingIntents pending;
+
+  /** When the app last set an alarm that opens an activity at once. */
+  private volatile long restartSetAt = -1;
 
   Alarms(Agenda agenda, PendingIntents pending) {
     this.agenda = agenda;
@@ -30,7 +33,16 @@ final class Alarms extends IAlarmManager.Default {
       IAlarmListener listener, String tag, WorkSource source, AlarmManager.AlarmClockInfo clock) {
     boolean byWallClock = type == AlarmManager.RTC || type == AlarmManager.RTC_WAKEUP;
     long now = byWallClock ? VirtualClock.currentTimeMillis() : VirtualClock.uptimeMillis();
-    ringIn(Math.max(SOONEST_MILLIS, Math.max(0, time) - now), interval, intent, listener);
+    long delay = Math.max(SOONEST_MILLIS, Math.max(0, time) - now);
+    if (intent != null && intent.isActivity() && delay == SOONEST_MILLIS) {
+      restartSetAt = VirtualClock.uptimeMillis();
+    }
+    ringIn(delay, interval, intent, listener);
+  }
+
+  /** Whether the app has just arranged to be opened again, as it does before it ends its process. */
+  public boolean isRestartDue() {
+    return restartSetAt == VirtualClock.uptimeMillis();
   }
 
   @Override

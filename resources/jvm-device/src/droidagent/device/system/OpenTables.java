@@ -6,12 +6,13 @@ import android.database.DatabaseUtils;
 import android.database.MatrixCursor;
 import android.database.sqlite.SQLiteDatabase;
 import android.database.sqlite.SQLiteException;
+import droidagent.device.Gaps;
 import droidagent.device.Reflect;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +20,9 @@ import java.util.regex.Pattern;
 final class OpenTables {
   private static final Pattern MISSING_COLUMN = Pattern.compile("(?:no such column:|has no column named) (\\w+)(?![\\w.])");
   private static final int MAX_NEW_COLUMNS = 200;
+
+  /** While the gap of providers is changed, every answer has at least this many rows, and no empty column. */
+  private static final int MADE_UP_ROWS = 3;
 
   /** Stands for all tables never written to. A URI can hold a date or a search, and each new table slows SQLite. */
   private static final String EMPTY = "empty";
@@ -85,6 +89,7 @@ final class OpenTables {
               return index < 0 && hasEveryColumn ? super.getColumnIndex("_nothing") : index;
             }
           };
+      boolean isMadeUp = Gaps.isChanged(Gaps.Kind.PROVIDER);
       while (rows.moveToNext()) {
         MatrixCursor.RowBuilder row = copy.newRow();
         for (int column = 0; column < rows.getColumnCount(); column++) {
@@ -93,9 +98,13 @@ final class OpenTables {
                 case Cursor.FIELD_TYPE_INTEGER -> (Object) rows.getLong(column);
                 case Cursor.FIELD_TYPE_FLOAT -> (Object) rows.getDouble(column);
                 case Cursor.FIELD_TYPE_BLOB -> rows.getBlob(column);
+                case Cursor.FIELD_TYPE_NULL -> isMadeUp ? (Object) 1L : null;
                 default -> rows.getString(column);
               });
         }
+      }
+      while (isMadeUp && copy.getCount() < MADE_UP_ROWS) {
+        copy.addRow(Collections.nCopies(rows.getColumnCount(), copy.getCount() + 1L));
       }
       return copy;
     }

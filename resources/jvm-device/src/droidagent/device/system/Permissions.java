@@ -54,6 +54,11 @@ public final class Permissions {
     }
   }
 
+  /** Whether the manifest has any of these, which are named without their prefix. */
+  public static boolean declaresAny(String... names) {
+    return Stream.of(names).anyMatch(name -> current.declared.contains(PREFIX + name));
+  }
+
   public void setMode(Mode wanted) {
     if (mode != wanted) {
       mode = wanted;

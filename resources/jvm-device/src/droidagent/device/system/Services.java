@@ -12,6 +12,7 @@ import android.content.pm.ServiceInfo;
 import android.os.Binder;
 import android.os.IBinder;
 import droidagent.device.Gaps;
+import droidagent.device.process.SystemResults;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,7 +149,11 @@ final class Services {
     }
     String owner = intent.getComponent() != null ? intent.getComponent().getPackageName() : intent.getPackage();
     if (!app.packageName().equals(owner)) {
-      Gaps.note(Gaps.Kind.SERVICE, "there is no service of " + (owner != null ? owner : intent.getAction()));
+      String cause = "there is no service of " + (owner != null ? owner : intent.getAction());
+      Gaps.note(Gaps.Kind.SERVICE, cause);
+      if (owner != null) {
+        SystemResults.onMissingService(owner, cause);
+      }
     }
     return null;
   }

@@ -41,6 +41,7 @@ public final class SystemServer {
   private final Services services;
   private final Broadcasts broadcasts;
   private final Jobs jobs;
+  private final Alarms alarms;
 
   /** Call on the main thread. */
   public SystemServer(List<Path> apks) {
@@ -69,7 +70,8 @@ public final class SystemServer {
     ShadowServiceManager.addBinderService(
         "activity_task", IActivityTaskManager.class, new ActivityTaskBinder(activities, pending));
     jobs = new Jobs(agenda, services);
-    ShadowServiceManager.addBinderService("alarm", IAlarmManager.class, new Alarms(agenda, pending));
+    alarms = new Alarms(agenda, pending);
+    ShadowServiceManager.addBinderService("alarm", IAlarmManager.class, alarms);
     ShadowServiceManager.addBinderService("jobscheduler", IJobScheduler.class, jobs);
     ShadowServiceManager.addBinderService("search", ISearchManager.class, new Searches());
     DeviceDefaults.apply(ShadowContexts.system(), app);
@@ -120,6 +122,10 @@ public final class SystemServer {
 
   public Agenda agenda() {
     return agenda;
+  }
+
+  public Alarms alarms() {
+    return alarms;
   }
 
   public Toasts toasts() {

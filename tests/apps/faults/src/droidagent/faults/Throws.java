@@ -1,7 +1,10 @@
 package droidagent.faults;
 
+import android.nfc.NfcAdapter;
 import android.webkit.WebView;
 import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URL;
@@ -29,7 +32,24 @@ public final class Throws extends Page {
     button("Title", () -> say(new WebView(this).getTitle().trim()));
     button("Web view", () -> column.addView(new WebView(this), 200, 100));
     button("Connect", () -> inBackground(() -> new Socket("127.0.0.1", getIntent().getData().getPort()).close()));
+    button("Broadcast", () -> inBackground(Throws::broadcast));
+    button("Tag", () -> say(String.valueOf(NfcAdapter.getDefaultAdapter(this).isEnabled())));
+    button("Other null", this::useOtherNull);
     button("Try to connect", () -> inBackground(this::tryToConnect));
+  }
+
+  /** Nothing can leave a socket that is bound to loopback. */
+  private static void broadcast() {
+    try (DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+      socket.send(new DatagramPacket(new byte[1], 1, InetAddress.getByName("192.0.2.255"), 9));
+    } catch (IOException expected) {
+      // The device is to notice even so.
+    }
+  }
+
+  private void useOtherNull() {
+    say(String.valueOf(NfcAdapter.getDefaultAdapter(this)));
+    say(getIntent().getStringExtra("title").trim());
   }
 
   private static void leak() {

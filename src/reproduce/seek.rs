@@ -1,0 +1,158 @@
+//! Looks for steps that lead to a finding again, and for the fewest that do.
+
+use std::time::Instant;
+
+use super::case::{Case, StepGroup, group_steps, without_locale};
+use super::replay::{Replay, ReplayOptions, ReplayOutcome};
+use super::shorten::{Trial, shorten};
+use super::sign_ins::count_sign_ins;
+use super::{Build, REPLAYS, Reproducer, SHORT_STEP_TIMEOUT};
+use crate::action::Action;
+use crate::crash::Gap;
+use crate::events::{Event, RecordedStep, Reproduction};
+use crate::session::{AppData, SessionError};
+
+/// A crash that was seen once, and that no path leads to, may be intermittent. It gets more tries, within both.
+const MAX_RETRIES: usize = 30;
+const MAX_RETRY_STEPS: usize = 300;
+/// Tried in place of a script's last step, which may only have let a timer run out.
+const TIMER_WAIT_MILLIS: u64 = 15_000;
+
+/// One try at reproducing a case, from one state of the app's data.
+pub struct Attempt<'a> {
+    pub case: &'a Case,
+    pub data: AppData,
+    /// For seeking and shortening. Confirming may go on after it.
+    pub deadline: Instant,
+    /// Sign-ins that later attempts need for their replays.
+    pub reserved_sign_ins: u32,
+    pub sightings: u32,
+    /// No trial was left out for lack of time or sign-ins.
+    pub is_complete: bool,
+    /// Those that the app met on the way, when it last showed the finding.
+    pub gaps: Vec<Gap>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(case: &'a Case, data: AppData, deadline: Instant) -> Self {
+        Self { case, data, deadline, reserved_sign_ins: 0, sightings: 0, is_complete: true, gaps: Vec::new() }
+    }
+
+    /// With its data the app is signed in already, so sign-ins are left out.
+    pub fn groups_of(&self, path: &[RecordedStep]) -> Vec<StepGroup> {
+        let mut groups = group_steps(path);
+        if self.data == AppData::Kept {
+            groups.retain(|group| count_sign_ins(group) == 0);
+        }
+        groups
+    }
+
+    /// Of these steps, before any of the last replays.
+    pub fn reproduction(&self, steps: Vec<RecordedStep>) -> Reproduction {
+        Reproduction {
+            id: self.case.id().to_owned(),
+            steps,
+            keeps_data: self.data == AppData::Kept,
+            sightings: self.sightings,
+            ..Reproduction::default()
+        }
+    }
+}
+
+impl Reproducer<'_> {
+    /// Records steps that lead to the finding, without shortening them, and tries whether they need a gap.
+    pub(super) fn show(&mut self, attempt: &mut Attempt) -> Result<(), SessionError> {
+        let Some(groups) = self.seek(attempt)? else {
+            return self.confirm(attempt, attempt.groups_of(&attempt.case.best_steps).concat(), false).map(drop);
+        };
+        let steps = groups.concat();
+        self.try_without_gaps(attempt, &steps)?;
+        let earlier = attempt.case.reproduction.as_ref();
+        if earlier.is_some_and(|earlier| earlier.reproduced > 0) {
+            return Ok(());
+        }
+        let mut reproduction = attempt.reproduction(steps);
+        reproduction.sightings += earlier.map_or(0, |earlier| earlier.sightings);
+        Ok(self.recorder.emit(Event::replayed(&attempt.case.finding, reproduction))?)
+    }
+
+    /// The steps that were taken on the first path that showed the finding again.
+    pub(super) fn seek(&mut self, attempt: &mut Attempt) -> Result<Option<Vec<StepGroup>>, SessionError> {
+        let case = attempt.case;
+        for path in &case.paths {
+            match self.trial(attempt, &attempt.groups_of(path), REPLAYS)? {
+                Trial::Found(taken) => return Ok(Some(taken)),
+                Trial::NotFound => {}
+                Trial::Unknown | Trial::OutOfTime => attempt.is_complete = false,
+            }
+        }
+        if !case.finding.is_crash() || case.times_seen > 1 || !self.capabilities.has_virtual_clock {
+            return Ok(None);
+        }
+        let groups = attempt.groups_of(&case.best_steps);
+        for _ in 0..MAX_RETRIES.min(MAX_RETRY_STEPS / case.best_steps.len().max(1)) {
+            match self.trial(attempt, &groups, attempt.reserved_sign_ins)? {
+                Trial::Found(taken) => return Ok(Some(taken)),
+                Trial::NotFound => {}
+                Trial::Unknown | Trial::OutOfTime => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Also returns whether it is sure that no group can be dropped.
+    pub(super) fn shorten(
+        &mut self,
+        attempt: &mut Attempt,
+        groups: Vec<StepGroup>,
+    ) -> Result<(Vec<StepGroup>, bool), SessionError> {
+        let reserved = attempt.reserved_sign_ins;
+        let (mut groups, mut is_shortest) = shorten(groups, |rest| self.trial(attempt, rest, reserved))?;
+        if let Some(untranslated) = without_locale(&groups)
+            && let Trial::Found(taken) = self.trial(attempt, &untranslated, reserved)?
+        {
+            (groups, is_shortest) = shorten(taken, |rest| self.trial(attempt, rest, reserved))?;
+        }
+        let [earlier @ .., _] = &groups[..] else { return Ok((groups, is_shortest)) };
+        if earlier.is_empty() || !attempt.case.finding.is_crash() || !self.capabilities.has_virtual_clock {
+            return Ok((groups, is_shortest));
+        }
+        let wait = vec![RecordedStep::new(Action::Wait { millis: TIMER_WAIT_MILLIS })];
+        match self.trial(attempt, &[earlier, &[wait]].concat(), reserved)? {
+            Trial::Found(taken) => shorten(taken, |rest| self.trial(attempt, rest, reserved)),
+            _ => Ok((groups, is_shortest)),
+        }
+    }
+
+    fn trial(
+        &mut self,
+        attempt: &mut Attempt,
+        groups: &[StepGroup],
+        reserved_sign_ins: u32,
+    ) -> Result<Trial<StepGroup>, SessionError> {
+        if Instant::now() >= attempt.deadline {
+            return Ok(Trial::OutOfTime);
+        }
+        let case = attempt.case;
+        let options = ReplayOptions {
+            deadline: Some(attempt.deadline),
+            ..case.seeking_options(Build::Tested, attempt.data, SHORT_STEP_TIMEOUT)
+        };
+        let steps = groups.concat();
+        tracing::debug!(id = case.id(), steps = steps.len(), "trying steps");
+        let Some(replay) = self.play(Build::Tested, &case.with_test(&steps), options, reserved_sign_ins)? else {
+            return Ok(Trial::Unknown);
+        };
+        if let Some(taken) = case.shown_by(&replay, &steps, Build::Tested) {
+            let groups = group_steps(taken);
+            attempt.sightings += 1;
+            attempt.gaps = replay.gaps;
+            return Ok(Trial::Found(groups));
+        }
+        Ok(match replay {
+            Replay { outcome: ReplayOutcome::OutOfTime, .. } => Trial::OutOfTime,
+            Replay { sign_ins_refused: 1.., .. } if self.capabilities.has_network => Trial::Unknown,
+            _ => Trial::NotFound,
+        })
+    }
+}
