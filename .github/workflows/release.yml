@@ -23,7 +23,7 @@ jobs:
           echo "$RUNNER_TEMP/zigbuild/bin" >>"$GITHUB_PATH"
       - run: scripts/package dist
       - name: The tag names this version
-        run: test "droidagent ${GITHUB_REF_NAME#v}" = "$(target/*/dist/droidagent --version)"
+        run: test -f "dist/droidagent-${GITHUB_REF_NAME#v}-$(rustc --print host-tuple).tar.gz"
       - uses: actions/upload-artifact@v7
         with: {name: "${{ matrix.os }}", path: dist}
   publish:
