@@ -8,8 +8,8 @@ use super::archive::{self, ApkError, ApkErrorKind};
 use crate::text::{printable, read_small_file};
 
 const METADATA: &str = "output-metadata.json";
-/// From a module's folder to its APKs.
-const OUTPUT_FOLDERS: [&str; 3] = ["build", "outputs", "apk"];
+/// Where the APKs are, from a module's folder or from one on the way.
+const OUTPUT_FOLDERS: [&str; 3] = ["build/outputs/apk", "outputs/apk", "apk"];
 /// Under those, there is a folder for the flavour and one for the build type.
 const VARIANT_DEPTH: usize = 2;
 /// Holds the APKs of instrumented tests.
@@ -49,8 +49,8 @@ pub fn find_apk(path: &Path) -> Result<PathBuf, ApkError> {
 }
 
 fn only_build_in(folder: &Path) -> Result<PathBuf, ApkError> {
-    let descend = |outer: PathBuf, name: &&str| Some(outer.join(name)).filter(|inner| inner.is_dir()).unwrap_or(outer);
-    let output = OUTPUT_FOLDERS.iter().fold(folder.to_owned(), descend);
+    let output = OUTPUT_FOLDERS.iter().map(|inner| folder.join(inner)).find(|output| output.is_dir());
+    let output = output.unwrap_or_else(|| folder.to_owned());
     let fail = |kind| ApkError { path: folder.to_owned(), kind };
     let mut builds = builds_in(&output, VARIANT_DEPTH).map_err(|error| fail(ApkErrorKind::Unreadable(error)))?;
     match builds.len() {

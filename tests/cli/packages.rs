@@ -85,6 +85,7 @@ fn gradles_output_stands_for_its_apk() {
     }
 
     let artifact = tempfile::tempdir().unwrap();
+    std::fs::create_dir(artifact.path().join("build")).unwrap();
     std::fs::copy(FIXED, artifact.path().join("app.apk")).unwrap();
     let run = Run::with(&output, "--max-actions 1 --deny Sync --repro-time 1m --crashes-only", |command| {
         command.arg("--base-apk").arg(artifact.path());

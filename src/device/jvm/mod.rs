@@ -235,6 +235,14 @@ impl JvmDevice {
     }
 }
 
+impl Drop for JvmDevice {
+    /// The app may have made requests since the log was last read.
+    fn drop(&mut self) {
+        self.shut_down();
+        self.record_exchanges();
+    }
+}
+
 /// The JDK that a run would use.
 pub fn describe_java(interrupt: &Interrupt) -> Result<String, DeviceError> {
     Ok(java::Java::find(interrupt)?.home.display().to_string())
