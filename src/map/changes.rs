@@ -25,14 +25,12 @@ pub enum Change {
         led_to: Option<u64>,
         novelty: Novelty,
         /// It crashed the app, or opened another app or a denied activity.
-        #[serde(rename = "went_astray")]
         crashed_or_left: bool,
     },
     List {
         id: u64,
         state: ListState,
     },
-    #[serde(rename = "withdrawal")]
     Exclusion {
         control: u64,
     },

@@ -55,10 +55,8 @@ pub struct Control {
     /// Identifies this control on this screen.
     pub key: u64,
     /// Identifies this control on any screen of its activity, such as a toolbar's button.
-    #[serde(rename = "kin")]
     pub activity_key: u64,
     /// Shared by the controls that look alike, such as a list's rows.
-    #[serde(rename = "family")]
     pub group_key: u64,
     /// For a scroll, identifies the list that it moves, in whichever direction.
     pub list: u64,
@@ -71,7 +69,6 @@ pub struct Control {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_in_picker: bool,
     /// It is known only from an earlier run, so it may be gone.
-    #[serde(rename = "is_hearsay")]
     pub is_remembered: bool,
 }
 

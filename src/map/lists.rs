@@ -19,7 +19,6 @@ pub struct ListState {
     pub bottom_reached: bool,
     /// The last scroll moved it, so another may show more.
     pub still_moving: bool,
-    #[serde(rename = "fruitless_scrolls")]
     scrolls_since_new_screen: u32,
 }
 

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use super::{Change, controls};
 use crate::screen::Screen;
 use crate::screen::build::tree;
@@ -35,15 +37,27 @@ fn stored_keys_never_change() {
 }
 
 #[test]
-fn changes_keep_the_names_that_were_released() {
-    let released = [
-        r#"{"change":"view","key":1,"screen":2,"controls":[{"kind":"touch","label":"touch button","widget":0,"key":3,"kin":4,"family":5,"list":0,"is_destructive":false,"is_field":false,"is_hearsay":false}],"came_from":null}"#,
-        r#"{"change":"try","control":[3,4,5],"led_to":1,"novelty":"new_view","went_astray":true}"#,
-        r#"{"change":"list","id":6,"state":{"position":1,"bottom_reached":false,"still_moving":true,"fruitless_scrolls":2}}"#,
-        r#"{"change":"withdrawal","control":3}"#,
-    ];
-    for line in released {
-        let change: Change = serde_json::from_str(line).unwrap();
-        assert_eq!(serde_json::to_string(&change).unwrap(), line);
-    }
+fn every_change_of_format_1_is_read_with_its_values() {
+    let mut line = json!({"format": 1, "changes": [
+        {"change": "view", "key": 1, "screen": 2, "came_from": null, "controls": [{
+            "kind": "touch", "label": "touch button", "widget": 0, "key": 3, "kin": 4, "family": u64::MAX, "list": 0,
+            "is_destructive": false, "is_field": false, "is_hearsay": true,
+        }]},
+        {"change": "try", "control": [3, 4, 5], "led_to": 1, "novelty": "new_view", "went_astray": true},
+        {"change": "list", "id": 6, "state": {"position": 1, "bottom_reached": false, "still_moving": true, "fruitless_scrolls": 12}},
+        {"change": "withdrawal", "control": 3},
+    ]});
+    crate::migrate::map::upgrade(&mut line);
+    let changes: Vec<Change> = serde_json::from_value(line["changes"].take()).unwrap();
+    let [
+        Change::View { controls, .. },
+        Change::Try { crashed_or_left: true, .. },
+        Change::List { state, .. },
+        Change::Exclusion { control: 3 },
+    ] = &changes[..]
+    else {
+        panic!("{changes:?}")
+    };
+    assert_eq!((controls[0].activity_key, controls[0].group_key, controls[0].is_remembered), (4, u64::MAX, true));
+    assert!(state.is_capped());
 }

@@ -2,4 +2,5 @@
 
 pub mod baseline;
 pub mod events;
+pub mod map;
 pub mod script;

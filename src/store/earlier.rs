@@ -3,15 +3,20 @@
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::log::read_lines;
 use crate::events::{Event, LoggedEvent};
 use crate::map::Change;
 use crate::memory::{self, journal};
+use crate::migrate;
 use crate::model::SavedReplies;
+use crate::text::read_text_file;
 
 pub const MAP_FILE: &str = "map.jsonl";
-const MAP_FORMAT: u32 = 1;
+const MAP_FORMAT: u32 = 2;
+/// A prompt may hold pictures.
+const MAX_TRANSCRIPT_BYTES: u64 = 64 << 20;
 
 /// What one step added to the map.
 #[derive(Serialize, Deserialize)]
@@ -30,11 +35,18 @@ impl MapLine {
 pub fn map(folder: &Path) -> Result<Vec<Change>, String> {
     let path = folder.join(MAP_FILE);
     let unusable = |why| format!("{} cannot be read ({why}); delete it to go on with an empty map", path.display());
-    let lines: Vec<MapLine> = if path.exists() { read_lines(&path).map_err(unusable)? } else { Vec::new() };
-    match lines.iter().find(|line| line.format != MAP_FORMAT) {
-        Some(later) => Err(unusable(format!("it has format {}", later.format))),
-        None => Ok(lines.into_iter().flat_map(|line| line.changes).collect()),
+    let lines: Vec<Value> = if path.exists() { read_lines(&path).map_err(unusable)? } else { Vec::new() };
+    let mut changes = Vec::new();
+    for (mut line, number) in lines.into_iter().zip(1..) {
+        migrate::map::upgrade(&mut line);
+        if line["format"] != MAP_FORMAT {
+            return Err(unusable(format!("it has format {}", line["format"])));
+        }
+        let line =
+            MapLine::deserialize(line).map_err(|error| unusable(format!("line {number} is damaged: {error}")))?;
+        changes.extend(line.changes);
     }
+    Ok(changes)
 }
 
 /// What the run itself wrote to memory. After a kill, the last entries may be missing from the store.
@@ -55,7 +67,7 @@ pub fn saved_replies(folder: &Path, entries: &[LoggedEvent]) -> Result<SavedRepl
                     Path::new(&call.transcript).components().all(|part| matches!(part, Component::Normal(_)));
                 let path = folder.join(&call.transcript);
                 let text = if is_inside {
-                    std::fs::read_to_string(&path).map_err(|error| error.to_string())
+                    read_text_file(&path, MAX_TRANSCRIPT_BYTES)
                 } else {
                     Err("it is outside the run".into())
                 };
