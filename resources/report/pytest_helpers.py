@@ -1,13 +1,19 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from contextlib import closing
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring
 
 import uiautomator2 as u2
 
 TIMEOUT_SECONDS = 10
 LATE_CRASH_SECONDS = 3
+# droidagent cuts a longer name short.
+MAX_NAME = 100
+LISTS = ("ListView", "GridView", "RecyclerView")
 
 
 def secret(name: str) -> str:
@@ -16,6 +22,70 @@ def secret(name: str) -> str:
     if value is None:
         raise LookupError(f"set the environment variable {name}")
     return value
+
+
+def attribute(node: Element, key: str) -> str:
+    return " ".join(node.get(key, "").split())
+
+
+def is_field(node: Element) -> bool:
+    return attribute(node, "class").endswith(("EditText", "AutoCompleteTextView"))
+
+
+def label(node: Element) -> str:
+    return attribute(node, "hint" if is_field(node) else "text") or attribute(node, "content-desc")
+
+
+def is_control(node: Element, parent: Element) -> bool:
+    return "true" in (node.get("clickable"), node.get("checkable")) or attribute(parent, "class").endswith(LISTS)
+
+
+def parts_of(node: Element) -> list[Element]:
+    """The node, and those of its descendants that are not in a control of their own."""
+    return [node] + [part for child in node if not is_control(child, node) for part in parts_of(child)]
+
+
+class Expectation(NamedTuple):
+    """Every part that is given must fit one text or control."""
+
+    name: str | None = None
+    matches: str | None = None
+    resource_id: str | None = None
+    value: str | None = None
+    checked: bool | None = None
+    enabled: bool | None = None
+    times: int | None = None
+
+    def count_under(self, parent: Element, is_in_control: bool = False) -> int:
+        """How many fit. The parts of one control count once."""
+        found = 0
+        for node in parent:
+            if is_control(node, parent):
+                parts = parts_of(node)
+                is_checked = any(part.get("checked") == "true" for part in parts)
+                joined = ", ".join(dict.fromkeys(filter(None, map(label, parts))))
+                beside = next(filter(None, (attribute(other, "text") for other in parent if not is_field(other))), "")
+                name = label(node) or joined or beside
+                found += any(self.fits(part, name if part is node else "", is_checked, node) for part in parts)
+            elif not is_in_control:
+                found += self.fits(node, "", False, node)
+            found += self.count_under(node, is_in_control or is_control(node, parent))
+        return found
+
+    def fits(self, node: Element, control_name: str, is_checked: bool, control: Element) -> bool:
+        names = [name for name in (label(node), attribute(node, "content-desc"), control_name) if name]
+        names += [name[: MAX_NAME - 1] + "…" for name in names if len(name) > MAX_NAME]
+        # An empty field gives its hint as its text.
+        value = "" if node.get("text") == node.get("hint") else attribute(node, "text")
+        is_enabled = "false" not in (node.get("enabled"), control.get("enabled"))
+        return (
+            (self.name is None or " ".join(self.name.split()) in names)
+            and (self.matches is None or any(re.search(self.matches, name) for name in names))
+            and self.resource_id in (None, attribute(node, "resource-id").rpartition("/")[2])
+            and (self.value is None or (is_field(node) and " ".join(self.value.split()) == value))
+            and self.checked in (None, is_checked)
+            and self.enabled in (None, is_enabled)
+        )
 
 
 class App:
@@ -66,12 +136,27 @@ class App:
     def cannot(self, what: str) -> None:
         raise NotImplementedError(f"uiautomator2 cannot {what}; use `droidagent replay`")
 
-    def expect(self, is_shown: bool, pattern: str | None, **fields: str | bool) -> None:
-        labels = [{}] if pattern is None else [{kind: f"(?s){pattern}"} for kind in ("textMatches", "descriptionMatches")]
+    def expect(self, that: Expectation, is_met: bool = True) -> None:
         deadline = time.monotonic() + TIMEOUT_SECONDS
-        while any(self.device(**label, **fields).exists for label in labels) != is_shown:
-            assert time.monotonic() < deadline, f"expected {'' if is_shown else 'no '}{pattern or fields}"
+        while self.shows(that) != is_met:
+            assert time.monotonic() < deadline, "the screen is not as expected"
             time.sleep(0.25)
+
+    def expect_not(self, that: Expectation) -> None:
+        self.expect(that, is_met=False)
+
+    def shows(self, that: Expectation) -> bool:
+        screen = fromstring(self.device.dump_hierarchy())
+        screen[:] = [window for window in screen if window.get("package") == self.package]
+        if toast := self.device.last_toast:
+            screen.append(Element("node", text=toast))
+        found = that.count_under(screen)
+        return found > 0 if that.times is None else found == that.times
+
+    def scroll_to(self, text: str) -> None:
+        if not self.shows(Expectation(name=text)):
+            self.device(scrollable=True).scroll.to(text=text)
+        self.expect(Expectation(name=text))
 
     def by_id(self, pattern: str, nth: int) -> u2.UiObject:
         return self.find(nth, resourceIdMatches=f"(.*/)?{pattern}")
@@ -90,6 +175,8 @@ class App:
             for kind, pattern in any_of.items():
                 control = self.device(instance=nth, **{kind: pattern})
                 if control.exists:
+                    # Only a toast that follows this step may meet an expectation.
+                    self.device.clear_toast()  # type: ignore[no-untyped-call]
                     return control
             time.sleep(0.25)
         self.assert_no_crash()

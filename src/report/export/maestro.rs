@@ -2,15 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::{Flow, Selector, escaped, expected_pattern, swipe_of};
+use super::{Flow, Selector, escaped, swipe_of, without_role};
 use crate::action::{Action, Expectation, Key, TouchStyle};
 use crate::apk::Intent;
 use crate::events::RecordedStep;
-use crate::screen::Point;
+use crate::screen::{MAX_TEXT, Point};
 use crate::text::{to_yaml, yaml_comments};
 
 /// Maestro has no plain wait, so it waits for this text, which never appears.
 const NEVER_SHOWN: &str = "droidagent-wait";
+
+/// Maestro ignores case unless a pattern starts with this, and an expectation does not.
+const SAME_CASE: &str = "(?-i)";
 
 /// Unless told, Maestro erases only 50.
 const ERASED_CHARACTERS: u32 = 500;
@@ -60,12 +63,14 @@ fn commands(step: &RecordedStep, flow: &Flow, is_landscape: bool) -> Vec<Value> 
             let swipe = |(from, to): (Point, Point)| json!({"swipe": {"start": point(from.x / 10, from.y / 10), "end": point(to.x / 10, to.y / 10)}});
             Vec::from_iter(swipe_of(step).map(swipe))
         }
-        Action::ScrollTo { text } => vec![json!({"scrollUntilVisible": {"element": {"text": escaped(text)}}})],
+        Action::ScrollTo { text } => {
+            vec![json!({"scrollUntilVisible": {"element": {"text": exact_pattern(text, flow)}}})]
+        }
         Action::Choose { text, .. } => {
             vec![json!({"tapOn": selector(step)}), json!({"tapOn": {"text": escaped(text)}})]
         }
-        Action::Expect { that } if that.count != Some(0) => vec![json!({"assertVisible": expected(that)})],
-        Action::Expect { that } | Action::ExpectNot { that } => vec![json!({"assertNotVisible": expected(that)})],
+        Action::Expect { that } => assertions(that, true, flow),
+        Action::ExpectNot { that } => assertions(that, false, flow),
         Action::SpecialTouch { style, .. } => {
             let tap = json!({"tapOn": selector(step)});
             match style {
@@ -113,14 +118,75 @@ fn unsupported(what: &str) -> Vec<Value> {
     vec![json!({"assertTrue": {"condition": "${false}", "label": format!("Maestro cannot {what}")}})]
 }
 
-fn expected(that: &Expectation) -> Value {
-    let fields = [
-        ("text", json!(expected_pattern(that))),
-        ("id", json!(that.resource_id.as_deref().map(escaped))),
-        ("checked", json!(that.checked)),
-        ("enabled", json!(that.enabled)),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+/// Commands that fail wherever the script's `expect`, or its `expect_not` if not `is_met`, would.
+fn assertions(that: &Expectation, is_met: bool, flow: &Flow) -> Vec<Value> {
+    let Some(that) = without_role(that, is_met) else { return unsupported("check a role") };
+    if that.value.as_deref() == Some("") {
+        return unsupported("check that a field is empty");
+    }
+    let selector = |text: Option<&String>, index: usize| -> Value {
+        let fields = [
+            ("text", json!(text)),
+            ("id", json!(that.resource_id.as_deref().map(escaped))),
+            ("checked", json!(that.checked)),
+            ("enabled", json!(that.enabled)),
+            ("index", json!((index > 0).then_some(index))),
+        ];
+        fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+    };
+    let texts = text_patterns(&that, flow);
+    let visible = |index| {
+        let texts = if texts.is_empty() { vec![None] } else { texts.iter().map(Some).collect() };
+        Vec::from_iter(texts.into_iter().map(|text| json!({"assertVisible": selector(text, index)})))
+    };
+    // If one of the texts is missing, so is the whole.
+    let not_visible = |index| vec![json!({"assertNotVisible": selector(texts.first(), index)})];
+    match (is_met, that.count) {
+        (true, None) | (false, Some(0)) => visible(0),
+        (true, Some(0)) | (false, None) => not_visible(0),
+        (true, Some(count)) => [visible(count - 1), not_visible(count)].concat(),
+        (false, Some(count)) => not_visible(count - 1),
+    }
+}
+
+/// A pattern for each text that must be on the screen. A selector takes only one.
+fn text_patterns(that: &Expectation, flow: &Flow) -> Vec<String> {
+    let found = that.matches.as_ref().map(|pattern| format!(".*(?:{pattern}).*"));
+    let names = match (&that.name, found) {
+        (None, found) => Vec::from_iter(found),
+        (Some(name), Some(found)) => vec![format!("(?={found}){}", literal(name, flow))],
+        (Some(name), None) if that.count > Some(0) => vec![literal(name, flow)],
+        (Some(name), None) => label_patterns(name, flow),
+    };
+    let value = that.value.as_ref().map(|value| literal(value, flow));
+    value.into_iter().chain(names).map(|pattern| format!("{SAME_CASE}{pattern}")).collect()
+}
+
+/// A name may be one text with commas, or join a row's texts. Each part is sought alone or with its neighbours.
+fn label_patterns(name: &str, flow: &Flow) -> Vec<String> {
+    let cut = name.strip_suffix('…').filter(|_| name.chars().count() >= MAX_TEXT);
+    let mut parts: Vec<_> = cut.unwrap_or(name).split(", ").map(|part| literal(part, flow)).collect();
+    if let Some(last) = parts.last_mut().filter(|_| cut.is_some()) {
+        last.push_str(".*");
+    }
+    let pattern = |index: usize| {
+        let before = parts[..index].iter().fold(String::new(), |earlier, part| format!("({earlier}{part}, )?"));
+        let after = parts[index + 1..].iter().rev().fold(String::new(), |later, part| format!("(, {part}{later})?"));
+        format!("{before}{}{after}", parts[index])
+    };
+    (0..parts.len()).map(pattern).collect()
+}
+
+fn exact_pattern(text: &str, flow: &Flow) -> String {
+    format!("{SAME_CASE}{}", literal(text, flow))
+}
+
+/// A pattern for the text, with the value of any secret in it.
+fn literal(text: &str, flow: &Flow) -> String {
+    let piece = |(plain, secret): (&str, Option<&str>)| {
+        escaped(plain) + &secret.map(|name| format!("\\Q${{{name}}}\\E")).unwrap_or_default()
+    };
+    flow.pieces(text).into_iter().map(piece).collect()
 }
 
 fn selector(step: &RecordedStep) -> Value {

@@ -139,19 +139,15 @@ impl<'a> Flow<'a> {
 
 impl Selector {
     fn of(target: &Locator, step: &RecordedStep) -> Self {
-        let Locator { role, name, nth, resource_id } = target;
-        let is_unlabelled = name.is_empty() || name == resource_id;
-        let label_varies = matches!(role, Role::Textbox | Role::Dropdown | Role::List);
+        let Locator { name, nth, resource_id, .. } = target;
+        let index = step.label_index.unwrap_or(*nth);
         match step.area {
-            _ if !resource_id.is_empty() && is_unlabelled => {
-                Self::Id(escaped(resource_id), if name.is_empty() { 0 } else { *nth })
-            }
-            _ if !resource_id.is_empty() && label_varies => Self::Id(escaped(resource_id), 0),
+            _ if target.is_known_by_id() => Self::Id(escaped(resource_id), index),
             Some(area) if name.is_empty() || name.contains("${") => {
                 let percent = |from: i32, to: i32| (from + to) * 50 / i32::from(THOUSANDTHS);
                 Self::Point(percent(area.0, area.2), percent(area.1, area.3))
             }
-            _ => Self::Label(label_pattern(name), step.label_index.unwrap_or(*nth)),
+            _ => Self::Label(label_pattern(name), index),
         }
     }
 }
@@ -179,15 +175,15 @@ fn swipe_of(step: &RecordedStep) -> Option<(Point, Point)> {
     })
 }
 
-/// A regular expression for the whole of the text that an expectation looks for. None if it names no text.
-fn expected_pattern(that: &Expectation) -> Option<String> {
-    let exact = that
-        .value
-        .as_ref()
-        .filter(|value| !value.is_empty())
-        .map(|value| escaped(value))
-        .or(that.name.as_deref().map(label_pattern));
-    exact.or(that.matches.as_ref().map(|pattern| format!(".*(?:{pattern}).*")))
+/// The expectation as a tool that knows no roles can check it. None if it would then assert less.
+fn without_role(that: &Expectation, is_met: bool) -> Option<Expectation> {
+    let asserts_absence = if is_met { that.count == Some(0) } else { that.count.is_none() };
+    let says_more = [&that.name, &that.matches, &that.resource_id, &that.value].iter().any(|part| part.is_some());
+    // Only a field has a value.
+    let is_implied = that.role.is_none() || (that.role == Some(Role::Textbox) && that.value.is_some());
+    // What has no label is named for its id, which those tools do not take for its text.
+    let name = that.name.clone().filter(|_| that.name != that.resource_id);
+    (is_implied || (asserts_absence && says_more)).then(|| Expectation { role: None, name, ..that.clone() })
 }
 
 /// For Java's regular expressions, which both tools use.

@@ -1,6 +1,6 @@
 //! A test for pytest and uiautomator2.
 
-use super::{Flow, Selector, escaped, expected_pattern, swipe_of};
+use super::{Flow, Selector, escaped, swipe_of, without_role};
 use crate::action::{Action, Expectation, TouchStyle};
 use crate::events::RecordedStep;
 
@@ -50,25 +50,16 @@ fn statement(step: &RecordedStep, flow: &Flow) -> String {
         (Action::Configure { to }, _) => unsupported(&format!("switch to {to}")),
         (Action::CustomAction { .. }, _) => unsupported("use a custom accessibility action"),
         (Action::Recreate | Action::Kill, _) => "app.leave_and_return(kill=True)".to_owned(),
-        (Action::ScrollTo { text }, _) => format!("app.device(scrollable=True).scroll.to(text={})", quoted(text)),
+        (Action::ScrollTo { text }, _) => format!("app.scroll_to({})", with_secrets(text, flow)),
         (Action::Choose { text, .. }, _) => {
             format!("{control}.click()\n        app.by_label({}, 0).click()", quoted(&escaped(text)))
         }
-        (Action::Expect { that }, _) => expectation(that, that.count != Some(0)),
-        (Action::ExpectNot { that }, _) => expectation(that, false),
+        (Action::Expect { that }, _) => expectation(that, true, flow),
+        (Action::ExpectNot { that }, _) => expectation(that, false, flow),
         (Action::Touch { .. }, _) => format!("{control}.click()"),
         (Action::LongTouch { .. }, _) => format!("{control}.long_click()"),
         (Action::SetText { text, .. } | Action::TypeKeys { text, .. }, _) => {
-            let mut pieces = Vec::new();
-            for (plain, secret) in flow.pieces(text) {
-                if !plain.is_empty() || text.is_empty() {
-                    pieces.push(quoted(plain));
-                }
-                if let Some(name) = secret {
-                    pieces.push(format!("secret({})", quoted(name)));
-                }
-            }
-            format!("app.type({control}, {})", pieces.join(" + "))
+            format!("app.type({control}, {})", with_secrets(text, flow))
         }
         (
             Action::Scroll { .. }
@@ -101,18 +92,35 @@ fn unsupported(what: &str) -> String {
     format!("app.cannot({})", quoted(what))
 }
 
-fn expectation(that: &Expectation, is_shown: bool) -> String {
-    let boolean = |value: bool| if value { "True" } else { "False" };
-    let mut arguments = vec![
-        boolean(is_shown).to_owned(),
-        expected_pattern(that).map_or("None".to_owned(), |pattern| quoted(&pattern)),
+fn expectation(that: &Expectation, is_met: bool, flow: &Flow) -> String {
+    let Some(that) = without_role(that, is_met) else { return unsupported("check a role") };
+    let text = |text: Option<String>| text.map(|text| with_secrets(&text, flow));
+    let boolean = |value: Option<bool>| value.map(|value| if value { "True" } else { "False" }.to_owned());
+    let parts = [
+        ("name", text(that.name)),
+        ("matches", that.matches.as_deref().map(quoted)),
+        ("resource_id", text(that.resource_id)),
+        ("value", text(that.value)),
+        ("checked", boolean(that.checked)),
+        ("enabled", boolean(that.enabled)),
+        ("times", that.count.map(|count| count.to_string())),
     ];
-    arguments.extend(
-        that.resource_id.iter().map(|id| format!("resourceIdMatches={}", quoted(&format!("(.*/)?{}", escaped(id))))),
-    );
-    arguments.extend(that.checked.map(|checked| format!("checked={}", boolean(checked))));
-    arguments.extend(that.enabled.map(|enabled| format!("enabled={}", boolean(enabled))));
-    format!("app.expect({})", arguments.join(", "))
+    let arguments: Vec<_> = parts.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect();
+    format!("app.{}(Expectation({}))", if is_met { "expect" } else { "expect_not" }, arguments.join(", "))
+}
+
+/// A Python expression for the text, which reads each secret from the environment.
+fn with_secrets(text: &str, flow: &Flow) -> String {
+    let mut pieces = Vec::new();
+    for (plain, secret) in flow.pieces(text) {
+        if !plain.is_empty() || text.is_empty() {
+            pieces.push(quoted(plain));
+        }
+        if let Some(name) = secret {
+            pieces.push(format!("secret({})", quoted(name)));
+        }
+    }
+    pieces.join(" + ")
 }
 
 /// uiautomator2 takes a number under 1 as a share of the screen, and any other as pixels.
