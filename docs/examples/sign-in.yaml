@@ -3,7 +3,7 @@
 #   NOTES_PASSWORD=… droidagent run --apk app.apk --secret NOTES_PASSWORD --setup sign-in.yaml
 #
 # `droidagent shell` records one for your app. The format is that of a crash's steps.
-format: 1
+format: 3
 app: droidagent.notes
 steps:
   # The way from the first screen to the form. An app that opens on its sign-in needs none.

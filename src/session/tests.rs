@@ -193,6 +193,20 @@ fn enter_is_refused_only_to_the_explorer_and_only_beside_a_denied_control_that_c
 }
 
 #[test]
+fn a_refusal_names_its_rule_and_touches_nothing() {
+    let sketch = "Button 'Wipe'\nEditText focused";
+    let target = Screen::new(&ours(sketch)).widgets[0].locator.clone();
+    let mut short = ours(sketch);
+    short.height = 100;
+    for action in [Action::Touch { target }, Action::Tap { x: 500, y: 250 }, Action::Key(Key::Enter)] {
+        let device = Scripted { trees: vec![short.clone(); 2].into(), ..Scripted::default() };
+        let outcome = perform_as(Origin::Explorer, device, |_| action);
+        let Effect::Refused(why) = outcome.effect else { panic!("{:?}", outcome.calls) };
+        assert!(why.ends_with("denied by the rule \"text:Wipe\"") && outcome.calls.is_empty(), "{why}");
+    }
+}
+
+#[test]
 fn a_denied_activity_is_left_at_once_and_is_not_coverage() {
     let home = || ours("Button 'Open'");
     let outcome = one_action([home(), tree("Vault", "Button 'Burn'"), home()], false);

@@ -1,1 +1,63 @@
-//! What scripts match, and what deny rules judge.
+//! Scripts mean what they say, and deny rules pass over the user's data, on the JVM device.
+
+use std::process::Output;
+use std::time::Duration;
+
+use crate::support::*;
+
+/// Written by hand, and played with that release.
+const RELEASED: &str = "tests/fixtures/ce30b93/scripts";
+
+fn on_sample(arguments: &[&str], input: &str) -> Output {
+    let mut command = droidagent();
+    command.args(arguments).args(["--device", "jvm", "--apk", SAMPLE]);
+    assert_cmd::Command::from_std(command).write_stdin(input).timeout(Duration::from_secs(900)).output().unwrap()
+}
+
+#[test]
+fn scripts_of_format_2_play_as_they_did_but_a_test_does_not_pass_on_another_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let (crash, test) = (format!("{RELEASED}/crash.yaml"), format!("{RELEASED}/keeps-a-note.yaml"));
+    let wrong_row = folder.path().join("wrong-row.yaml");
+    let steps = std::fs::read_to_string(&test).unwrap();
+    std::fs::write(&wrong_row, steps.replace("touch: Invoice 1", "touch: Invoice 2")).unwrap();
+
+    let output = on_sample(&["replay", &crash, &test, wrong_row.to_str().unwrap()], "");
+    let said = text(&output.stdout) + &text(&output.stderr);
+    for expected in [
+        "crash.yaml: crash ",
+        "found as row \"Invoice 1\"",
+        "keeps-a-note.yaml: no crash after 11 of 11 steps",
+        "wrong-row.yaml: could not replay: step 10 could not be taken",
+    ] {
+        assert!(said.contains(expected), "{expected}\n{said}");
+    }
+}
+
+#[test]
+fn a_check_of_format_2_is_played_and_a_note_that_reads_like_a_purchase_is_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let (setup, opens) = (folder.path().join("setup.yaml"), folder.path().join("opens.yaml"));
+    std::fs::write(&setup, "steps: [{touch: New note}, {set_text: {name: Title, text: Buy milk}}, {touch: Save}]")
+        .unwrap();
+    std::fs::write(&opens, "format: 3\nsteps: [{touch: Buy milk}, {expect: EDIT}]").unwrap();
+    let scripts = format!("--setup {} --check {RELEASED}/checks --check {}", setup.display(), opens.display());
+    let summary = Run::of(FIXED, &format!("--max-actions 30 {scripts}")).assert_exit(0).summary();
+    let checks = &summary["checks"];
+    assert!([0, 1].iter().all(|&index| checks[index]["played"].as_u64() > Some(0)), "{checks}");
+    assert!(!summary["deny"]["matched"].to_string().contains("paying"));
+}
+
+#[test]
+fn the_shell_takes_no_other_row_for_the_one_named_and_says_which_rule_denies_a_control() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("steps.yaml");
+    let note = |title: &str| format!("tap New note\ntype e1 {title}\ntap Save\n");
+    let lines = note("Buy") + &note("Invoice 1") + "rule e2\ntap Invoice 1\nback\ntap Invoice 2\n";
+    let output = on_sample(&["shell", "--save", script.to_str().unwrap()], &lines);
+    let said = text(&output.stdout) + &text(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains("in line 10, there is no control"), "{said}");
+    assert!(said.contains("denied by the rule \"built-in: paying\""), "{said}");
+    let saved = std::fs::read_to_string(script).unwrap();
+    assert!(saved.contains("format: 3") && saved.contains("\"text1\", ignore: digits}"), "{saved}");
+}
