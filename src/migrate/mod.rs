@@ -2,5 +2,6 @@
 
 pub mod baseline;
 pub mod events;
+pub mod har;
 pub mod map;
 pub mod script;

@@ -48,6 +48,11 @@ impl Secrets {
         }
     }
 
+    /// The secrets themselves, for a search in bytes that are not text.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.known.iter().map(|(_, value)| value.as_str())
+    }
+
     /// The text to type.
     pub fn reveal(&self, text: &str) -> String {
         replace_all(text, &self.known)

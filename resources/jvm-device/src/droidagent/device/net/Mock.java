@@ -79,7 +79,7 @@ final class Mock {
     String[] literals = standIn.split(request.parameters(), -1);
     List<String> values =
         standIn.matcher(request.parameters()).results()
-            .map(found -> found.group().matches(PLACEHOLDER) ? "[^&\\r\\n]+" : ".{" + found.group().length() + "}")
+            .map(found -> found.group().matches(PLACEHOLDER) ? "[^\\r\\n]+" : ".{" + found.group().length() + "}")
             .toList();
     if (values.isEmpty()) {
       return false;
