@@ -67,6 +67,9 @@ pub fn run(
         RunFolder::Resumed(path) => resume::open(path, monitor)?,
     };
     let folder = recorder.folder();
+    if request.settings.model.is_some() {
+        recorder.progress().detail("Checking the model");
+    }
     let model_notice = request.settings.fall_back_to_rules(interrupt);
     if model_notice.is_some() {
         request.strategy_reason = "since the default model cannot be used";

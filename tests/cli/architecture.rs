@@ -34,7 +34,7 @@ fn no_top_level_module_imports_one_that_imports_it() {
         let names = paths.flat_map(|path| name_in_group.find_iter(path)).map(|name| name.as_str().to_owned());
         imports.entry(module.clone()).or_default().extend(names.filter(|name| *name != module));
     }
-    assert!(imports["cli"].contains("explore"));
+    assert!(imports["cli"].contains("run") && imports["run"].contains("explore"));
     // Modules that import none of the rest are taken away, until only cycles and their users could be left.
     while let Some(leaf) = imports.keys().find(|name| imports[*name].iter().all(|used| !imports.contains_key(used))) {
         imports.remove(&leaf.clone());

@@ -55,6 +55,7 @@ async def main(program, apk, folder):
         ("script", "save_script", {"path": script}),
         ("replay", "replay", {"path": script}),
         ("explore", "explore", {"seconds": 2, "out": f"{folder}/run"}),
+        ("intent", "act", {"action": "open", "activity": ".AboutActivity"}),
         ("reload", "open_app", {}),
     ]
     arguments = ["mcp", "--device", "jvm", "--secret", "PIN", "--deny", "sync"]

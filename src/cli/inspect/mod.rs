@@ -14,7 +14,7 @@ use crate::events::Verdict;
 
 #[derive(Subcommand)]
 pub enum Inspect {
-    /// An APK's package, launcher, activities and permissions
+    /// The package, launcher, activities and permissions of an APK, or of Gradle's output folder
     Apk(Input),
     /// The widgets in a uiautomator dump, an Appium page source, a Maestro hierarchy or a DroidBot state
     Screen(Input),

@@ -73,7 +73,7 @@ pub fn all(is_isolated: bool) -> Vec<Tool> {
             &uses_app,
             "Install an Android app and launch it, which needs no emulator, and return its first screen. Call it again after each build. It begins a new list of steps.",
             &[],
-            json!({"apk": text("The APK's path. Without it, the last one is read again")}),
+            json!({"apk": text("The path of an APK, or of Gradle's output folder. Without it, the last one is read again")}),
         ),
         tool(
             "read_screen",

@@ -24,7 +24,7 @@ pub struct GateArgs {
     /// Add this run's crashes and findings to the baseline
     #[arg(long)]
     update_baseline: bool,
-    /// The previous build: the run aims at what changed, and what happens there too does not fail the run
+    /// The previous build, as an APK or Gradle's output folder; the run aims at what changed, and what happens there too does not fail the run
     #[arg(long, value_name = "FILE", conflicts_with_all = ["package", "no_repro"])]
     #[serde(serialize_with = "serde_as::optional_path")]
     base_apk: Option<PathBuf>,
