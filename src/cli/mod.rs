@@ -5,7 +5,6 @@ mod compare;
 mod config;
 mod configuration;
 mod doctor;
-mod driver;
 mod inspect;
 mod logging;
 mod mcp;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::serde_as;
 use super::scripts::load_scripts;
-use super::subject::{Subject, SubjectArgs};
+use super::subject::SubjectArgs;
 use super::target::DeviceArgs;
 use super::terminal::Terminal;
 use super::{Failure, bad_input, duration, interrupt, print};
@@ -18,7 +18,7 @@ use crate::device::Progress;
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
 use crate::report::ScriptResult;
-use crate::run::{ReplayRequest, ScriptToPlay};
+use crate::run::{ReplayRequest, ScriptToPlay, Subject};
 
 #[derive(Args)]
 pub struct ReplayArgs {

@@ -15,14 +15,15 @@ use serde::{Deserialize, Serialize};
 
 use self::request::{Reply, Request};
 use self::tools::Call;
-use super::driver::{Driver, Outcome};
 use super::run::DenyArgs;
-use super::subject::{Subject, SubjectArgs};
+use super::subject::SubjectArgs;
 use super::target::DeviceArgs;
 use super::{Failure, interrupt};
 use crate::device::{DeviceKind, Install, Progress};
 use crate::events::Verdict;
 use crate::interrupt::{Interrupt, WaitError};
+use crate::run::Subject;
+use crate::run::driver::{Driver, Outcome};
 use crate::session::{Origin, SessionError};
 use crate::store::PICTURE_SIZE;
 use crate::text::printable;

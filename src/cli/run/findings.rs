@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::config::serde_as;
 use crate::cli::scripts::load_scripts;
-use crate::cli::subject::Subject;
 use crate::cli::{Failure, bad_input};
 use crate::explore::Check;
+use crate::run::Subject;
 
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct FindingArgs {

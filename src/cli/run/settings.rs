@@ -5,13 +5,12 @@ use super::method::method_of;
 use super::{DenyArgs, RunConfig};
 use crate::action::{DenyRules, Rule};
 use crate::agent::{Method, Strategy};
-use crate::cli::subject::Subject;
 use crate::cli::{Failure, bad_input, memory};
 use crate::configuration::NetworkFault;
 use crate::explore::{Limits, Settings};
 use crate::memory::Location;
 use crate::model::{Fallback, ModelOptions, Source};
-use crate::run::{RunFolder, RunRequest};
+use crate::run::{RunFolder, RunRequest, Subject};
 use crate::store::{self, earlier};
 
 impl RunConfig {

@@ -11,8 +11,7 @@ use console::style;
 use serde::{Deserialize, Serialize};
 
 use self::line::ShellCommand;
-use super::driver::{Driver, Outcome};
-use super::subject::{Subject, SubjectArgs};
+use super::subject::SubjectArgs;
 use super::target::DeviceArgs;
 use super::terminal::Terminal;
 use super::{Failure, bad_input, interrupt, print, warn};
@@ -22,6 +21,8 @@ use crate::device::{Install, read_lines};
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
 
+use crate::run::Subject;
+use crate::run::driver::{Driver, Outcome};
 use crate::session::{Origin, SessionError};
 use crate::text::printable;
 

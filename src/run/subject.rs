@@ -1,0 +1,66 @@
+//! The app, who uses it, and on what, with the files loaded and the devices chosen.
+
+use crate::action::{Action, DenyRules, Script};
+use crate::apk::App;
+use crate::configuration::Configuration;
+use crate::crash::Mapping;
+use crate::device::Target;
+use crate::persona::{Persona, Secrets};
+use crate::session::SessionConfig;
+use crate::text::printable;
+
+pub struct Subject {
+    pub app: App,
+    pub apk_sha256: String,
+    pub launcher: String,
+    pub mapping: Option<Mapping>,
+    pub persona: Persona,
+    pub secrets: Secrets,
+    pub setup: Option<Script>,
+    pub configuration: Configuration,
+    /// At least one.
+    pub targets: Vec<Box<dyn Target>>,
+}
+
+impl Subject {
+    pub fn session_config<'a>(&'a self, deny: &'a DenyRules) -> SessionConfig<'a> {
+        SessionConfig {
+            package: &self.app.package,
+            secrets: &self.secrets,
+            deny,
+            mapping: self.mapping.as_ref(),
+            translations: &self.app.translations,
+            configuration: &self.configuration,
+        }
+    }
+
+    /// Whether the script was made for this app, and has its secrets.
+    pub fn check(&self, script: &Script) -> Result<(), String> {
+        for step in &script.steps {
+            match &step.action {
+                Action::SetText { text, .. } | Action::TypeKeys { text, .. } => {
+                    self.secrets.check(&script.without_values(text))?
+                }
+                Action::Open(intent) if self.app.find_enabled(&intent.activity) != Some(&intent.activity) => {
+                    return Err(format!(
+                        "the app has no activity {}; write its name in full",
+                        printable(&intent.activity)
+                    ));
+                }
+                _ => {}
+            }
+        }
+        let package = &self.app.package;
+        // A debug build's package often has a suffix.
+        let is_related = |app: &&String| {
+            app.starts_with(&format!("{package}.")) || format!("{package}.").starts_with(&format!("{app}."))
+        };
+        match script.app.as_ref().filter(|app| !is_related(app)) {
+            Some(other) => Err(format!(
+                "the app is {}, and not {package}; name that app, or change the script's",
+                printable(other)
+            )),
+            None => Ok(()),
+        }
+    }
+}
