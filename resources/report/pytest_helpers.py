@@ -136,14 +136,11 @@ class App:
     def cannot(self, what: str) -> None:
         raise NotImplementedError(f"uiautomator2 cannot {what}; use `droidagent replay`")
 
-    def expect(self, that: Expectation, is_met: bool = True) -> None:
+    def expect(self, is_met: bool, that: Expectation) -> None:
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while self.shows(that) != is_met:
             assert time.monotonic() < deadline, "the screen is not as expected"
             time.sleep(0.25)
-
-    def expect_not(self, that: Expectation) -> None:
-        self.expect(that, is_met=False)
 
     def shows(self, that: Expectation) -> bool:
         screen = fromstring(self.device.dump_hierarchy())
@@ -156,7 +153,7 @@ class App:
     def scroll_to(self, text: str) -> None:
         if not self.shows(Expectation(name=text)):
             self.device(scrollable=True).scroll.to(text=text)
-        self.expect(Expectation(name=text))
+        self.expect(True, Expectation(name=text))
 
     def by_id(self, pattern: str, nth: int) -> u2.UiObject:
         return self.find(nth, resourceIdMatches=f"(.*/)?{pattern}")

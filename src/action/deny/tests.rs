@@ -119,7 +119,7 @@ fn a_row_that_is_a_command_is_denied() {
         "Buy Premium",
         "Buy gems $0.99",
         "Donate via PayPal",
-        "Share this app",
+        "Share as PDF",
         "Invite friends",
         "Abmelden",
         "Jetzt kaufen",

@@ -42,7 +42,8 @@ pub fn is_data(widget: &Widget, concept: Concept, screen: &Screen, typed: &Typed
         return false;
     }
     let looks_like_command = is_button(widget) || is_setting(widget, screen);
-    let reads_like_command = matches!(concept, Concept::SignOut | Concept::DeleteAccount)
+    // Data seldom asks for one of these, and a share sheet is a plain list.
+    let reads_like_command = matches!(concept, Concept::SignOut | Concept::DeleteAccount | Concept::Share)
         || requests.iter().any(|text| Concept::CommandObject.is_in(text) || is_apps_own_string(text, widget))
         || widget.labels.iter().any(|label| PRICE_OR_PHONE_NUMBER.is_match(label));
     let was_typed = requests.iter().all(|text| typed.explain(text, concept));

@@ -95,18 +95,18 @@ fn unsupported(what: &str) -> String {
 fn expectation(that: &Expectation, is_met: bool, flow: &Flow) -> String {
     let Some(that) = without_role(that, is_met) else { return unsupported("check a role") };
     let text = |text: Option<String>| text.map(|text| with_secrets(&text, flow));
-    let boolean = |value: Option<bool>| value.map(|value| if value { "True" } else { "False" }.to_owned());
+    let boolean = |value: bool| if value { "True" } else { "False" }.to_owned();
     let parts = [
         ("name", text(that.name)),
         ("matches", that.matches.as_deref().map(quoted)),
         ("resource_id", text(that.resource_id)),
         ("value", text(that.value)),
-        ("checked", boolean(that.checked)),
-        ("enabled", boolean(that.enabled)),
+        ("checked", that.checked.map(boolean)),
+        ("enabled", that.enabled.map(boolean)),
         ("times", that.count.map(|count| count.to_string())),
     ];
     let arguments: Vec<_> = parts.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect();
-    format!("app.{}(Expectation({}))", if is_met { "expect" } else { "expect_not" }, arguments.join(", "))
+    format!("app.expect({}, Expectation({}))", boolean(is_met), arguments.join(", "))
 }
 
 /// A Python expression for the text, which reads each secret from the environment.
