@@ -1,5 +1,5 @@
 # Four pods explore one build, and share memory through Qdrant. The volume holds app.apk, the cache and the runs.
-# The image is yours to build: droidagent, a JDK and Maven. Delete runs/ before the next night.
+# The image is yours to build: droidagent and a JDK. Delete runs/ before the next night.
 #
 # When the Job is complete, merge wherever the volume is mounted:  droidagent report runs/* --out merged
 apiVersion: batch/v1
@@ -36,7 +36,6 @@ spec:
             - {name: DROIDAGENT_CACHE_DIR, value: /data/cache}
             - {name: DROIDAGENT_MAX_TIME, value: 30m}
             - {name: DROIDAGENT_MEMORY, value: "http://qdrant:6334"}
-            - {name: MAVEN_OPTS, value: -Duser.home=/data}
           resources:
             requests: {cpu: "2", memory: 2500Mi}
             limits: {memory: 3Gi}

@@ -1,4 +1,4 @@
-//! What the first release stored still opens whole. `tests/fixtures/f88a833/README.md` says how it was made.
+//! What each release stored still opens whole. The README of its folder in `tests/fixtures/` says how it was made.
 
 use std::path::Path;
 
@@ -7,14 +7,15 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
-const FIXTURE: &str = "tests/fixtures/f88a833";
+const FIRST: &str = "tests/fixtures/f88a833";
+const SECOND: &str = "tests/fixtures/ce30b93";
 const CRASH_IDS: [&str; 3] = ["f7e252d95fda", "ffa70e0842d6", "e7a9cb49633f"];
 
 /// A copy of the fixture, as if its runs had been made there.
-fn project() -> TempDir {
+fn project(fixture: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for from in files_under(Path::new(FIXTURE)) {
-        let to = folder.path().join(from.strip_prefix(FIXTURE).unwrap());
+    for from in files_under(Path::new(fixture)) {
+        let to = folder.path().join(from.strip_prefix(fixture).unwrap());
         std::fs::create_dir_all(to.parent().unwrap()).unwrap();
         std::fs::copy(&from, &to).unwrap();
         if to.ends_with("events.jsonl") {
@@ -60,15 +61,24 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     }
 }
 
+/// The old one has today's names for its options, as CHANGELOG.md gives them.
+fn old_and_new_summary(project: &TempDir, run: &str, code: i32) -> [Value; 2] {
+    let summary = format!("{run}/summary.json");
+    let mut old = read_json(project, &summary);
+    for (removed, name) in [("proof_time", "repro_time"), ("no_proof", "no_repro")] {
+        old["settings"][name] = old["settings"].as_object_mut().unwrap().remove(removed).unwrap();
+    }
+    std::fs::remove_file(project.path().join(&summary)).unwrap();
+    run_in(project, &format!("report {run}"), code);
+    [old, read_json(project, &summary)]
+}
+
 #[test]
 fn a_released_run_is_reported_and_compared_with_every_field_as_it_was() {
-    let project = project();
+    let project = project(FIRST);
     for (run, code) in [("run", 1), ("model-run", 0)] {
-        let summary = format!("{run}/summary.json");
-        let old = read_json(&project, &summary);
-        std::fs::remove_file(project.path().join(&summary)).unwrap();
-        run_in(&project, &format!("report {run}"), code);
-        assert_keeps(&old, &read_json(&project, &summary), run);
+        let [old, new] = old_and_new_summary(&project, run, code);
+        assert_keeps(&old, &new, run);
     }
     assert_eq!(of_each(&read_json(&project, "run/summary.json")["crashes"], "id"), json!(CRASH_IDS));
 
@@ -82,21 +92,23 @@ fn a_released_run_is_reported_and_compared_with_every_field_as_it_was() {
 
 #[test]
 fn a_released_memory_has_the_entries_that_its_run_wrote() {
-    let project = project();
-    let list = |place: &str| {
-        let listed: Value = serde_json::from_str(&run_in(&project, &format!("memory list {place} --json"), 0)).unwrap();
+    let list = |project: &TempDir, place: &str| {
+        let listed: Value = serde_json::from_str(&run_in(project, &format!("memory list {place} --json"), 0)).unwrap();
         listed["entries"].clone()
     };
-    let old = read_json(&project, "memory-list.json")["entries"].clone();
-    assert!(old.as_array().unwrap().len() > 20);
-    assert_keeps(&old, &list("--memory memory.sqlite"), "memory.sqlite");
-    assert_keeps(&old, &list("--run run"), "run");
-    assert_eq!(of_each(&list("--run model-run --kind lesson"), "text"), json!(["A note needs a title."]));
+    let projects = [FIRST, SECOND].map(project);
+    for project in &projects {
+        let old = read_json(project, "memory-list.json")["entries"].clone();
+        assert!(old.as_array().unwrap().len() > 20);
+        assert_keeps(&old, &list(project, "--memory memory.sqlite"), "memory.sqlite");
+        assert_keeps(&old, &list(project, "--run run"), "run");
+    }
+    assert_eq!(of_each(&list(&projects[0], "--run model-run --kind lesson"), "text"), json!(["A note needs a title."]));
 }
 
 #[test]
 fn released_scripts_and_runs_meet_the_same_crashes_on_todays_device() {
-    let project = project();
+    let project = project(FIRST);
     let scripts = CRASH_IDS.map(|id| format!("run/crashes/{id}/steps.yaml")).join(" ");
     let said = run_in(&project, &format!("replay {scripts} --apk notes.apk --device jvm"), 1);
     assert!(CRASH_IDS.iter().all(|id| said.contains(&format!("{id}/steps.yaml: crash {id}"))), "{said}");
@@ -114,4 +126,40 @@ fn released_scripts_and_runs_meet_the_same_crashes_on_todays_device() {
     for field in ["goal", "outcome", "by", "actions"] {
         assert_eq!(of_each(&tasks("repeated"), field), of_each(&tasks("model-run"), field));
     }
+}
+
+#[test]
+fn the_second_releases_findings_keep_their_statuses_and_every_field() {
+    let project = project(SECOND);
+    for (run, code) in [("run", 1), ("findings-run", 4)] {
+        let [old, new] = old_and_new_summary(&project, run, code);
+        assert_keeps(&old, &new, run);
+    }
+    let [mut old, new] = old_and_new_summary(&project, "gaps-run", 0);
+    // Today's headline names the host as well.
+    old["headline"] = old["headline"].as_str().unwrap().replace("a network", "a network to reach 127.0.0.1").into();
+    assert_keeps(&old, &new, "gaps-run");
+    assert_eq!(of_each(&new["crashes"], "status"), json!(vec!["needs-real-device"; 5]));
+}
+
+#[test]
+fn the_second_releases_scripts_replay_and_its_runs_resume_with_their_baseline() {
+    let project = project(SECOND);
+    let said = run_in(&project, "replay run/crashes --apk notes.apk --device jvm", 1);
+    assert!(CRASH_IDS[..2].iter().all(|id| said.contains(&format!("{id}/steps.yaml: crash {id}"))), "{said}");
+    let script = read_json(&project, "findings-run/summary.json")["findings"][0]["script"].clone();
+    run_in(&project, &format!("replay findings-run/{} --apk flaws.apk --device jvm", script.as_str().unwrap()), 4);
+
+    let earlier = read_json(&project, "findings-run/summary.json")["findings"].clone();
+    run_in(&project, "run --resume findings-run --max-actions 4 --no-repro", 0);
+    let summary = read_json(&project, "findings-run/summary.json");
+    assert_eq!((&summary["actions"], of_each(&summary["findings"], "id")), (&json!(4), of_each(&earlier, "id")));
+    assert!(strings(&of_each(&summary["findings"], "status")).iter().all(|status| *status == "known"));
+}
+
+#[test]
+fn a_baseline_entry_from_when_listeners_shared_an_id_still_covers_each_of_them() {
+    let options = format!("--launcher Listeners --crashes-only --max-actions 6 --baseline {SECOND}/listeners-baseline.json");
+    let run = Run::of("tests/apps/faults.apk", &options);
+    assert_eq!(run.assert_exit(0).of_crashes("status"), json!(["known", "known"]));
 }
