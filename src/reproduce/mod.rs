@@ -78,7 +78,7 @@ impl<'a> Reproducer<'a> {
             !record.finding.is_crash() && state.is_gated(record) && state.status(record) == Status::NotCompared
         })?;
         self.polish_crashes()?;
-        self.polish_problems(RunState::fails_run, self.deadline)?;
+        self.polish_problems(|state, record| state.is_gated(record) && state.status(record) != Status::Known, self.deadline)?;
         self.replay_tasks()?;
         if self.base.is_some() {
             let cases =
@@ -104,14 +104,14 @@ impl<'a> Reproducer<'a> {
         cases.retain(|case| self.base.is_some() || self.may_need_gap(case));
         // A change of build is free on a simulated device, so there each finding gets its answer before the next.
         let batch = if self.capabilities.is_simulated { 1 } else { cases.len().max(1) };
-        let mut left = cases.len();
         for cases in cases.chunks(batch) {
             for case in cases {
                 self.recorder.progress().detail(&format!("Finding the steps to {}", case.finding.title()));
                 if self.is_open(case) {
-                    self.show(&mut Attempt::new(case, self.starting_data(), self.share_of_time(left)))?;
+                    // One answer may decide the run, so each search may take long, and leaves time for the base build.
+                    let deadline = Instant::now() + self.time_left() / 2;
+                    self.show(&mut Attempt::new(case, self.starting_data(), deadline))?;
                 }
-                left -= 1;
             }
             // They are read again, for the steps that have just been found.
             for case in self.cases(|_, record| cases.iter().any(|case| case.id() == record.id())) {

@@ -15,7 +15,8 @@ const TIME_FOR_OPTIONAL_FINDING: Duration = Duration::from_secs(8);
 const PRIORITY: [Status; 4] = [Status::New, Status::NotCompared, Status::NeedsRealDevice, Status::Known];
 
 impl Reproducer<'_> {
-    /// For the crashes that may need the data that the app has now. With a base build, the time is kept for that.
+    /// For the crashes that may need the data that the app has now. With a base build, the time is kept for
+    /// that, and their steps are not shortened.
     pub(super) fn reproduce_with_kept_data(&mut self) -> Result<(), SessionError> {
         let capabilities = self.capabilities;
         let mut cases =
@@ -31,7 +32,11 @@ impl Reproducer<'_> {
         let later_jobs = if capabilities.may_clear_data { cases.len() } else { 0 };
         for (done, case) in cases.iter().enumerate() {
             let attempt = &mut Attempt::new(case, AppData::Kept, self.share_of_time(cases.len() - done + later_jobs));
-            if self.base.is_some() { self.show(attempt)? } else { self.polish(attempt).map(drop)? }
+            if self.base.is_none() {
+                self.polish(attempt)?;
+            } else if let Some(groups) = self.seek(attempt)? {
+                self.confirm(attempt, groups.concat(), false)?;
+            }
         }
         Ok(())
     }
