@@ -78,7 +78,10 @@ impl<'a> Reproducer<'a> {
             !record.finding.is_crash() && state.is_gated(record) && state.status(record) == Status::NotCompared
         })?;
         self.polish_crashes()?;
-        self.polish_problems(|state, record| state.is_gated(record) && state.status(record) != Status::Known, self.deadline)?;
+        self.polish_problems(
+            |state, record| state.is_gated(record) && state.status(record) != Status::Known,
+            self.deadline,
+        )?;
         self.replay_tasks()?;
         if self.base.is_some() {
             let cases =

@@ -1,9 +1,11 @@
 //! Collects what the device logs during a step: lines, crashes, gaps and notices.
 
 use super::{Listener, Session, SessionError};
-use crate::crash::{self, Gap, GapKind, LogEntry};
+use crate::action::Action;
+use crate::crash::{self, Crash, Gap, GapKind, Kind, LogEntry};
 use crate::device::{Device, DeviceError};
 use crate::text::one_line;
+use crate::vocabulary::Concept;
 
 const PROCESS_STARTS_KEPT: usize = 16;
 
@@ -64,6 +66,12 @@ impl<L: Listener> Session<'_, L> {
         entries
     }
 
+    /// The control said that it would end or restart the app, so the status that it exits with means nothing.
+    fn is_requested_exit(&self, crash: &Crash) -> bool {
+        let touched = self.step.action.as_ref().and_then(Action::target);
+        crash.kind == Kind::Exit && touched.is_some_and(|(control, _)| Concept::Quit.is_asked_by(&control.name))
+    }
+
     fn add_entry(&mut self, mut entry: LogEntry) {
         if let (LogEntry::Crash(crash), Some(mapping)) = (&mut entry, self.config.mapping) {
             *crash = mapping.retrace(crash.clone());
@@ -72,7 +80,7 @@ impl<L: Listener> Session<'_, L> {
             self.config.secrets.redact(text);
         }
         match &entry {
-            LogEntry::Crash(crash) if crash.package != self.config.package => return,
+            LogEntry::Crash(crash) if crash.package != self.config.package || self.is_requested_exit(crash) => return,
             LogEntry::Crash(crash) => self.death = Some(crash.trace.clone()),
             LogEntry::Gap(Gap { cause, trace: Some(trace), .. }) => {
                 self.death = Some(format!("Device gap: {cause}\n{trace}"));

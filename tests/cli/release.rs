@@ -159,7 +159,8 @@ fn the_second_releases_scripts_replay_and_its_runs_resume_with_their_baseline() 
 
 #[test]
 fn a_baseline_entry_from_when_listeners_shared_an_id_still_covers_each_of_them() {
-    let options = format!("--launcher Listeners --crashes-only --max-actions 6 --baseline {SECOND}/listeners-baseline.json");
+    let options =
+        format!("--launcher Listeners --crashes-only --max-actions 6 --baseline {SECOND}/listeners-baseline.json");
     let run = Run::of("tests/apps/faults.apk", &options);
     assert_eq!(run.assert_exit(0).of_crashes("status"), json!(["known", "known"]));
 }

@@ -252,7 +252,7 @@ pub fn variations_of(field: &Control, place: &Place) -> Vec<Variation> {
 /// A form with a password is one unless its button stores something and nothing on it speaks of signing in.
 pub fn is_sign_in(screen: &Screen) -> bool {
     let stores = || screen.widgets.iter().any(|widget| widget.field.is_none() && widget.mentions(Concept::Store));
-    screen.widgets.iter().any(|widget| widget.is(State::Password)) && (!stores() || screen.mentions(Concept::SignIn))
+    screen.has_password() && (!stores() || screen.mentions(Concept::SignIn))
 }
 
 pub fn fields_of(place: &Place) -> impl Iterator<Item = (&Control, &Widget)> {
