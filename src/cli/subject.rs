@@ -166,7 +166,7 @@ impl SubjectArgs {
 }
 
 /// The APK's hash, or for splits the hash of all the parts' hashes, whatever their order.
-fn sha256_of(app: &App) -> Result<String, Failure> {
+pub fn sha256_of(app: &App) -> Result<String, Failure> {
     let hashes: Result<Vec<_>, _> = app.files().iter().map(|file| jvm::sha256_of(file)).collect();
     let mut hashes = hashes.map_err(|error| bad_input(format!("{} cannot be read ({error})", app.path.display())))?;
     hashes.sort();

@@ -38,6 +38,8 @@ pub struct Doubt {
 pub enum GapKind {
     /// A connection was refused, or a name could not be looked up.
     Network,
+    /// A datagram could not be sent, which no HAR file can help.
+    Udp,
     Webview,
     NativeCode,
     /// A system provider or query has few rows, or none.

@@ -6,7 +6,8 @@ use super::{Crash, Kind, fingerprint, java, signals};
 const HANDLER_NAMES: [&str; 3] = ["Click", "Selected", "Changed"];
 /// In a trace, these show that it was a touch that called the app's code.
 const TOUCH_FRAMES: [&str; 4] = [".performClick(", ".performLongClick(", ".performItemClick(", ".dispatchTouchEvent("];
-
+/// What R8 writes in place of a source file.
+const OBFUSCATED_SOURCES: [&str; 2] = ["(SourceFile", "(r8-map-id-"];
 /// Which of their lines is the one to fail is chance.
 const UNPLACED: [&str; 2] = ["StackOverflowError", "OutOfMemoryError"];
 
@@ -33,13 +34,13 @@ impl Crash {
         (self.kind == Kind::Java).then(|| java::subject(&self.package, &self.trace_lines())).flatten()
     }
 
-    /// Whether this could be the other crash, in a build with other line and lambda numbers.
+    /// Whether this could be the other crash, in a build with other line and lambda numbers, or other names from R8.
     pub fn resembles(&self, other: &Self) -> bool {
         let place = |crash: &Self| Vec::from_iter(crash.top_frames().into_iter().map(fingerprint::without_numbers));
         let is_renumbered = self.kind == other.kind
             && self.root_cause == other.root_cause
             && !place(self).is_empty()
-            && place(self) == place(other);
+            && (place(self) == place(other) || (self.is_obfuscated() && other.is_obfuscated()));
         (self.signature() == other.signature() || is_renumbered) && self.may_have_subject(other.subject().as_deref())
     }
 
@@ -54,6 +55,11 @@ impl Crash {
             fingerprint::is_lambda(frame) || HANDLER_NAMES.iter().any(|name| frame.contains(&format!("{name}(")))
         };
         self.top_frames().iter().any(is_listener) && TOUCH_FRAMES.iter().any(|frame| self.trace.contains(frame))
+    }
+
+    /// R8 has renamed its methods, and no mapping has restored them.
+    fn is_obfuscated(&self) -> bool {
+        self.top_frames().iter().any(|frame| OBFUSCATED_SOURCES.iter().any(|source| frame.contains(source)))
     }
 
     fn top_frames(&self) -> Vec<&str> {

@@ -306,6 +306,8 @@ fn a_site_tells_lines_apart_and_a_renumbered_crash_still_resembles_itself() {
     assert_ne!(first.site(), crash("A$1.onClick(A.java:9)").site());
     assert!(first.resembles(&crash("A$2.onClick(A.java:30)")));
     assert!(!first.resembles(&crash("B$1.onClick(B.java:7)")));
+    assert!(crash("a.b(SourceFile:7)").resembles(&crash("c.d(SourceFile:2)")));
+    assert!(!crash("a.b(SourceFile:7)").resembles(&first));
 }
 
 #[test]

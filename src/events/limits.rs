@@ -20,6 +20,9 @@ pub struct Limitation {
     pub detail: String,
     /// The hosts, the hardware or the framework that it is about. The one that mattered most comes first.
     pub subjects: Vec<String>,
+    /// The kind of the gap that was met most, if it is about gaps.
+    #[serde(skip)]
+    pub gap: Option<GapKind>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -50,7 +53,7 @@ impl RunState {
         if let Some(limit) = native_code.as_ref().filter(|_| framework.is_some_and(|framework| !framework.is_web)) {
             return vec![limit.clone()];
         }
-        let limit = |cause, subjects| move |detail| Limitation { cause, detail, subjects };
+        let limit = |cause, subjects| move |detail| Limitation { cause, detail, subjects, gap: None };
         let web_framework = Vec::from_iter(framework.filter(|found| found.is_web).map(|found| found.name.clone()));
         let sign_in_host = Vec::from_iter(self.sign_in_gap.as_ref().map(host_of));
         let found = [
@@ -85,7 +88,8 @@ impl RunState {
     }
 
     fn refused_connections(&self) -> Option<Limitation> {
-        self.limit_of_gaps(LimitCause::Network, "the app could not reach the network", Gap::is_needed_network)
+        let is_needed = |gap: &Gap| gap.is_needed_network() || gap.kind == GapKind::Udp;
+        self.limit_of_gaps(LimitCause::Network, "the app could not reach the network", is_needed)
     }
 
     fn missing_hardware(&self) -> Option<Limitation> {
@@ -102,7 +106,12 @@ impl RunState {
         };
         let detail = format!("the app is built with {}, which the JVM device cannot run", framework.name);
         let is_in_use = stops.is_some() || self.screens.len() <= FEW_SCREENS;
-        is_in_use.then(|| Limitation { cause: LimitCause::NativeCode, detail, subjects: vec![framework.name.clone()] })
+        is_in_use.then(|| Limitation {
+            cause: LimitCause::NativeCode,
+            detail,
+            subjects: vec![framework.name.clone()],
+            gap: None,
+        })
     }
 
     fn sign_in_not_passed(&self) -> Option<String> {
@@ -154,7 +163,7 @@ impl RunState {
             }
         }
         let detail = format!("{what} {}: {}", count(hits as usize, "time", "times"), causes.join("; "));
-        (hits > 0).then_some(Limitation { cause, detail, subjects })
+        records.first().map(|most| Limitation { cause, detail, subjects, gap: Some(most.gap.kind) })
     }
 }
 

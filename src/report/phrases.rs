@@ -2,7 +2,7 @@
 
 use super::ReportContext;
 use crate::apk::ChangedMethod;
-use crate::crash::Crash;
+use crate::crash::{Crash, GapKind};
 use crate::events::{
     FindingRecord, LimitCause, Limitation, OnBase, Outcome, RecordedStep, Reproduction, RunState, Status, StopReason,
     TaskRecord, Verdict,
@@ -95,6 +95,9 @@ fn limit_with_remedy(limit: &Limitation, state: &RunState) -> String {
     let is_simulated = state.device.as_ref().is_some_and(|device| device.is_simulated());
     let web_remedy = if is_simulated { PHONE } else { "use a model with --vision" };
     match (limit.cause, limit.subjects.first().map(|subject| one_line(subject, 100))) {
+        (LimitCause::Network, _) if limit.gap == Some(GapKind::Udp) => {
+            "the lack of a network for UDP (pass --app-network)".to_owned()
+        }
         (LimitCause::Network, Some(host)) => format!("the lack of a network to reach {host} ({NETWORK})"),
         (LimitCause::Network, None) => format!("the lack of a network ({NETWORK})"),
         (LimitCause::SignIn, Some(host)) => format!("a sign-in that needs a network to reach {host} ({NETWORK})"),

@@ -13,25 +13,29 @@ use crate::screen::Screen;
 use crate::session::{AppData, SessionError};
 
 const KEEPS_DATA: &str = "the base build would replace the app's data; pass --allow-clear-data";
+const NO_STEPS: &str =
+    "no replay showed it on either build; fix it, or accept it with --baseline and --update-baseline";
 const NO_SIGN_INS: &str = "no more sign-ins were allowed for the base build; sign in to a test account with --setup";
 
 pub struct BaseBuild {
     pub app: App,
     pub launcher: String,
     pub mapping: Option<Mapping>,
+    /// It has the bytes of the build under test, as when a change touched no code, and so has all of its bugs.
+    pub is_same_file: bool,
 }
 
 impl Reproducer<'_> {
-    /// Gives up the base build if it cannot be installed.
+    /// Gives up the base build if it need not be tried, or cannot be installed.
     pub(super) fn settle_without_base(&mut self) -> Result<(), SessionError> {
-        if self.base.is_none() || self.capabilities.may_clear_data {
-            return Ok(());
-        }
+        let result = match self.base {
+            Some(base) if base.is_same_file => OnBase::Happened,
+            Some(_) if !self.capabilities.may_clear_data => OnBase::NotTried(Some(KEEPS_DATA.to_owned())),
+            _ => return Ok(()),
+        };
         self.base = None;
-        for case in self.cases(|_, record| !record.on_base.is_tried()) {
-            self.record_base_result(&case.finding, OnBase::NotTried(Some(KEEPS_DATA.to_owned())))?;
-        }
-        Ok(())
+        let findings = Vec::from_iter(self.recorder.state().findings().iter().map(|record| record.finding.clone()));
+        findings.iter().try_for_each(|finding| self.record_base_result(finding, result.clone()))
     }
 
     /// Records those that their likeliest steps show on the base build, and says nothing of the rest.
@@ -56,15 +60,14 @@ impl Reproducer<'_> {
         Ok(())
     }
 
-    /// For a finding that has been sought on the build under test. Not to find it turns the run red, so it gets more tries.
-    pub(super) fn compare(&mut self, case: &Case) -> Result<(), SessionError> {
-        // A search that ran out of time leaves no steps whose failure on the base build would mean anything.
-        if self.base.is_none() || !self.is_open(case) || case.reproduction.is_none() {
+    /// For a finding that has been sought on the build under test. `replays` is None if no steps led to it there.
+    pub(super) fn compare(&mut self, case: &Case, replays: Option<usize>) -> Result<(), SessionError> {
+        if self.base.is_none() || !self.is_open(case) {
             return Ok(());
         }
         let whole_history = case.paths.last().filter(|_| case.steps_that_showed_it(AppData::Cleared).is_none());
         let mut result = None;
-        for path in std::iter::repeat_n(&case.best_steps, REPLAYS as usize).chain(whole_history) {
+        for path in std::iter::repeat_n(&case.best_steps, replays.unwrap_or(REPLAYS as usize)).chain(whole_history) {
             let Some(replay) = self.try_on_base(case, path, STEP_TIMEOUT, self.deadline)? else {
                 let why = (Instant::now() < self.deadline).then(|| NO_SIGN_INS.to_owned());
                 return self.record_base_result(&case.finding, OnBase::NotTried(why));
@@ -80,7 +83,12 @@ impl Reproducer<'_> {
                 result = Some(result_of(case, &replay, path));
             }
         }
-        result.map_or(Ok(()), |result| self.record_base_result(&case.finding, result))
+        // That the base build passes steps which this build passes too shows nothing.
+        let is_conclusive = |result: &OnBase| {
+            replays.is_some() || matches!(result, OnBase::StepsNotTaken(_) if case.could_be_replayed())
+        };
+        let result = result.filter(is_conclusive).unwrap_or_else(|| OnBase::NotTried(Some(NO_STEPS.to_owned())));
+        self.record_base_result(&case.finding, result)
     }
 
     /// Records the case if the replay shows it, and so any other finding but a crash, whose id names its control.

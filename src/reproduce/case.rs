@@ -26,6 +26,7 @@ pub struct Case {
     pub is_behind_sign_in: bool,
     pub began_fresh: bool,
     pub times_seen: u64,
+    pub is_tried_on_base: bool,
     pub doubt: Option<Doubt>,
     /// What its replays have shown so far.
     pub reproduction: Option<Reproduction>,
@@ -46,6 +47,7 @@ impl Case {
             is_behind_sign_in: count_sign_ins(&first_path) > 0,
             began_fresh: record.position.began_fresh,
             times_seen: record.times_seen(),
+            is_tried_on_base: record.on_base.is_tried(),
             doubt: record.doubt().cloned(),
             reproduction: record.reproduction.clone(),
         })
@@ -59,6 +61,11 @@ impl Case {
     pub fn steps_that_showed_it(&self, data: AppData) -> Option<&[RecordedStep]> {
         let earlier = self.reproduction.as_ref().filter(|earlier| earlier.keeps_data == (data == AppData::Kept))?;
         (earlier.reproduced > 0 || (earlier.replays == 0 && earlier.sightings > 0)).then_some(&earlier.steps)
+    }
+
+    /// Whether the build under test has taken its best steps, whatever came of them.
+    pub fn could_be_replayed(&self) -> bool {
+        self.reproduction.as_ref().is_some_and(|replays| replays.replays > 0 && replays.could_not_replay.is_none())
     }
 
     /// For playing its script as it is.

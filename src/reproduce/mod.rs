@@ -18,6 +18,7 @@ mod tests;
 pub use base::BaseBuild;
 pub use replay::{Replay, ReplayOptions, ReplayOutcome, replay};
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use self::case::Case;
@@ -55,6 +56,8 @@ pub struct Reproducer<'a> {
     base: Option<&'a BaseBuild>,
     deadline: Instant,
     sign_ins: SignInBudget,
+    /// Those that did not lead to their finding: its id, whether the data was kept, and the index in `Case::paths`.
+    failed_paths: BTreeSet<(String, bool, usize)>,
 }
 
 impl<'a> Reproducer<'a> {
@@ -66,7 +69,16 @@ impl<'a> Reproducer<'a> {
         deadline: Instant,
     ) -> Result<Self, SessionError> {
         let capabilities = builds.device_with(Build::Tested)?.capabilities();
-        Ok(Self { builds, capabilities, recorder, config, base, deadline, sign_ins: SignInBudget::default() })
+        Ok(Self {
+            builds,
+            capabilities,
+            recorder,
+            config,
+            base,
+            deadline,
+            sign_ins: SignInBudget::default(),
+            failed_paths: BTreeSet::new(),
+        })
     }
 
     pub fn reproduce_all(&mut self) -> Result<(), SessionError> {
@@ -108,17 +120,19 @@ impl<'a> Reproducer<'a> {
         // A change of build is free on a simulated device, so there each finding gets its answer before the next.
         let batch = if self.capabilities.is_simulated { 1 } else { cases.len().max(1) };
         for cases in cases.chunks(batch) {
-            for case in cases {
+            let mut searches = Vec::new();
+            for case in cases.iter().filter(|case| self.is_open(case)).collect::<Vec<_>>() {
                 self.recorder.progress().detail(&format!("Finding the steps to {}", case.finding.title()));
-                if self.is_open(case) {
-                    // One answer may decide the run, so each search may take long, and leaves time for the base build.
-                    let deadline = Instant::now() + self.time_left() / 2;
-                    self.show(&mut Attempt::new(case, self.starting_data(), deadline))?;
-                }
+                // One answer may decide the run, so each search may take long, and leaves time for the base build.
+                let attempt = &mut Attempt::new(case, self.starting_data(), Instant::now() + self.time_left() / 2);
+                let base_replays = self.show(attempt)?;
+                searches.extend((base_replays.is_some() || attempt.is_complete).then_some((case.id(), base_replays)));
             }
-            // They are read again, for the steps that have just been found.
-            for case in self.cases(|_, record| cases.iter().any(|case| case.id() == record.id())) {
-                self.compare(&case)?;
+            for (id, base_replays) in searches {
+                // It is read again, for the steps that have just been found.
+                for case in self.cases(|_, record| record.id() == id) {
+                    self.compare(&case, base_replays)?;
+                }
             }
         }
         Ok(())

@@ -12,9 +12,10 @@ use crate::crash::Gap;
 use crate::events::{Event, RecordedStep, Reproduction};
 use crate::session::{AppData, SessionError};
 
-/// A crash that was seen once, and that no path leads to, may be intermittent. It gets more tries, within both.
+/// A crash that no path leads to may be intermittent. If its status depends on that, it gets more tries, within both.
 const MAX_RETRIES: usize = 30;
 const MAX_RETRY_STEPS: usize = 300;
+const BASE_REPLAYS_PER_MISS: usize = 5;
 /// Tried in place of a script's last step, which may only have let a timer run out.
 const TIMER_WAIT_MILLIS: u64 = 15_000;
 
@@ -60,33 +61,59 @@ impl<'a> Attempt<'a> {
 }
 
 impl Reproducer<'_> {
-    /// Records steps that lead to the finding, without shortening them, and tries whether they need a gap.
-    pub(super) fn show(&mut self, attempt: &mut Attempt) -> Result<(), SessionError> {
+    /// Records steps that lead to the finding, without shortening them, and tries whether they need a gap. Returns how
+    /// many replays on the base build must pass before it can be called new, or None if no steps led to it.
+    pub(super) fn show(&mut self, attempt: &mut Attempt) -> Result<Option<usize>, SessionError> {
         let Some(groups) = self.seek(attempt)? else {
-            return self.confirm(attempt, attempt.groups_of(&attempt.case.best_steps).concat(), false).map(drop);
+            if attempt.is_complete {
+                self.confirm(attempt, attempt.groups_of(&attempt.case.best_steps).concat(), false)?;
+            }
+            return Ok(None);
         };
         let steps = groups.concat();
         self.try_without_gaps(attempt, &steps)?;
+        let base_replays = if self.base.is_some() { self.base_replays_needed(attempt, &groups)? } else { 0 };
         let earlier = attempt.case.reproduction.as_ref();
-        if earlier.is_some_and(|earlier| earlier.reproduced > 0) {
-            return Ok(());
+        if earlier.is_none_or(|earlier| earlier.reproduced == 0) {
+            let mut reproduction = attempt.reproduction(steps);
+            reproduction.sightings += earlier.map_or(0, |earlier| earlier.sightings);
+            self.recorder.emit(Event::replayed(&attempt.case.finding, reproduction))?;
         }
-        let mut reproduction = attempt.reproduction(steps);
-        reproduction.sightings += earlier.map_or(0, |earlier| earlier.sightings);
-        Ok(self.recorder.emit(Event::replayed(&attempt.case.finding, reproduction))?)
+        Ok(Some(base_replays))
+    }
+
+    /// The less often the steps show it here, the more often the base build may pass them by chance.
+    fn base_replays_needed(&mut self, attempt: &mut Attempt, groups: &[StepGroup]) -> Result<usize, SessionError> {
+        let (mut sightings, mut misses) = (0, 0);
+        while sightings < REPLAYS as usize - 1 && misses < MAX_RETRIES {
+            match self.trial(attempt, groups, attempt.reserved_sign_ins)? {
+                Trial::Found(_) => sightings += 1,
+                Trial::NotFound => misses += 1,
+                Trial::Unknown | Trial::OutOfTime => break,
+            }
+        }
+        Ok(REPLAYS as usize + misses * BASE_REPLAYS_PER_MISS)
     }
 
     /// The steps that were taken on the first path that showed the finding again.
     pub(super) fn seek(&mut self, attempt: &mut Attempt) -> Result<Option<Vec<StepGroup>>, SessionError> {
         let case = attempt.case;
-        for path in &case.paths {
+        for (index, path) in case.paths.iter().enumerate() {
+            let key = (case.id().to_owned(), attempt.data == AppData::Kept, index);
+            if self.failed_paths.contains(&key) {
+                continue;
+            }
             match self.trial(attempt, &attempt.groups_of(path), REPLAYS)? {
                 Trial::Found(taken) => return Ok(Some(taken)),
-                Trial::NotFound => {}
+                Trial::NotFound => _ = self.failed_paths.insert(key),
                 Trial::Unknown | Trial::OutOfTime => attempt.is_complete = false,
             }
         }
-        if !case.finding.is_crash() || case.times_seen > 1 || !self.capabilities.has_virtual_clock {
+        let needs_steps_for_base = self.base.is_some() && !case.is_tried_on_base;
+        if !case.finding.is_crash()
+            || (case.times_seen > 1 && !needs_steps_for_base)
+            || !self.capabilities.has_virtual_clock
+        {
             return Ok(None);
         }
         let groups = attempt.groups_of(&case.best_steps);

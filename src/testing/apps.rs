@@ -1,5 +1,7 @@
 //! Scripted apps that several tests use. One that only one test needs is written in that test.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use super::{AppState, Input, ScriptedApp};
 
 /// Of the persona jade, the only one that the apps let in.
@@ -125,6 +127,16 @@ pub fn feed() -> ScriptedApp {
     ScriptedApp::one_screen("TextView 'You are offline'\nButton 'Retry'", |app, input| {
         if input == Input::Touch("Retry") {
             app.meet_gap("network", "example.com could not be looked up");
+        }
+    })
+}
+
+/// Its button crashes it on the touches that `crashes_at` picks, which are counted from 0 over all launches.
+pub fn intermittent(crashes_at: fn(u32) -> bool) -> ScriptedApp {
+    let touches = AtomicU32::new(0);
+    ScriptedApp::one_screen("Button 'Refresh'", move |app, input| {
+        if input == Input::Touch("Refresh") && crashes_at(touches.fetch_add(1, Ordering::Relaxed)) {
+            app.crash("IllegalStateException", "refresh");
         }
     })
 }

@@ -142,7 +142,7 @@ impl GateArgs {
 
     pub fn base(
         &self,
-        app: &App,
+        (app, sha256): (&App, &str),
         launcher: &str,
         is_mapped: bool,
         cache_dir: Option<PathBuf>,
@@ -166,7 +166,8 @@ impl GateArgs {
         if let Some(mapping) = &mapping {
             base.mapped_classes = mapping.classes_in(&base.own_packages());
         }
-        Ok(Some(BaseBuild { app: base, launcher, mapping }))
+        let is_same_file = crate::cli::subject::sha256_of(&base)? == sha256;
+        Ok(Some(BaseBuild { app: base, launcher, mapping, is_same_file }))
     }
 }
 

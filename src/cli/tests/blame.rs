@@ -132,6 +132,23 @@ fn every_crash_is_tried_on_the_base_build_before_any_script_is_confirmed() {
     assert_eq!(run.assert_exit(1).of_crashes("reproduced"), json!([3, 3, 3]));
 }
 
+#[test]
+fn an_intermittent_crash_gets_more_replays_on_the_base_build() {
+    let status =
+        |app, base| against(app, base, "--strategy random --max-actions 60 --repro-time 5m").of_crashes("status");
+    let rare = || intermittent(|touch| touch % 10 == 9);
+    assert_eq!(status(rare(), intermittent(|touch| touch == 25)), json!(["known"]));
+    assert_eq!(status(rare(), intermittent(|_| false)), json!(["new"]));
+    assert_eq!(status(intermittent(|touch| touch < 2), intermittent(|_| false)), json!(["not-compared"]));
+}
+
+#[test]
+fn a_base_build_with_the_same_bytes_has_every_finding_and_is_not_started() {
+    // The target has no base build to start.
+    let run = Run::of(notes(), &format!("--base-apk {SAMPLE} --repro-time 5m --fail-on state-loss"));
+    assert_eq!(run.assert_exit(0).of_crashes("status"), json!(["known", "known", "known"]));
+}
+
 fn crashes_at_launch() -> ScriptedApp {
     counter().and(|app, input| {
         if input == Input::Launch {

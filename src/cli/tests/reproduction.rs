@@ -6,16 +6,6 @@ use serde_json::json;
 
 use super::rig::*;
 
-/// Its button crashes it on the touches that `crashes_at` picks, which are counted from 0 over all launches.
-fn intermittent(crashes_at: fn(u32) -> bool) -> ScriptedApp {
-    let touches = AtomicU32::new(0);
-    ScriptedApp::one_screen("Button 'Refresh'", move |app, input| {
-        if input == Input::Touch("Refresh") && crashes_at(touches.fetch_add(1, Ordering::Relaxed)) {
-            app.crash("IllegalStateException", "refresh");
-        }
-    })
-}
-
 #[test]
 fn a_crash_that_does_not_replay_is_new_if_it_was_seen_repeatedly() {
     let options = "--strategy random --max-actions 40 --repro-time 5m";

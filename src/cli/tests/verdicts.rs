@@ -103,6 +103,12 @@ fn what_kept_a_run_shallow_is_in_its_headline_with_the_remedy() {
             "a sign-in that was never passed (use --secret or --setup)",
         ),
         (web_page, "", "webview", "web content (use a phone or an emulator)"),
+        (
+            meets("udp UDP", "there is no network for UDP"),
+            "",
+            "network",
+            "the lack of a network for UDP (pass --app-network)",
+        ),
         (meets("camera a camera", "there is no camera"), "", "hardware", "the lack of a camera (use a phone)"),
         (
             meets("network api.test", "there is no network to reach api.test")

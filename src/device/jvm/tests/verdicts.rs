@@ -141,7 +141,7 @@ fn what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind() {
             "{entries:#?}"
         );
     };
-    is_about(faults.entries_of("Broadcast"), GapKind::Network, "other devices by UDP");
+    is_about(faults.entries_of("Broadcast"), GapKind::Udp, "UDP");
     is_about(faults.entries_of("Tag"), GapKind::Hardware, "NFC");
     assert!(faults.crash_of("Tag").doubt.unwrap().gap.contains("NfcAdapter.getDefaultAdapter"));
     faults.own_crash_of("Other null");

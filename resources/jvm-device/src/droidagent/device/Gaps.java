@@ -20,6 +20,7 @@ public final class Gaps {
   /** The same as droidagent's {@code GapKind}, where each is described. */
   public enum Kind {
     NETWORK,
+    UDP,
     WEBVIEW,
     NATIVE_CODE,
     PROVIDER,

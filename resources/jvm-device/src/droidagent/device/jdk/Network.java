@@ -93,7 +93,7 @@ public final class Network {
         note(String.valueOf(failure.getMessage()).split(": ")[0], failure);
       }
     } else if (thrower.isNativeMethod() && frames.stream().anyMatch(Network::sendsDatagram)) {
-      note("other devices by UDP", failure);
+      Gaps.note(new Gap(Gaps.Kind.UDP, "UDP", "there is no network for UDP packets"), failure);
     } else if (thrower.getClassName().equals("sun.nio.ch.Net") && CONNECTING_TO.get() != null) {
       if (thrower.getMethodName().startsWith("connect") || thrower.getMethodName().startsWith("pollConnect")) {
         note(CONNECTING_TO.get().getHostAddress(), failure);
