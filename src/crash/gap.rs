@@ -98,6 +98,7 @@ impl GapKind {
             Self::Provider => Some("the system's providers had rows"),
             Self::Camera => Some("a camera was listed"),
             Self::NativeCode => Some("native methods returned"),
+            Self::NullResult => Some("system calls gave empty objects in place of nulls"),
             _ => None,
         }
     }

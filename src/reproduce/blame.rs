@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::seek::Attempt;
 use super::{Build, Reproducer, SHORT_STEP_TIMEOUT, obstacle};
-use crate::crash::{Doubt, Gap, GapKind};
+use crate::crash::{Crash, Doubt, Gap, GapKind};
 use crate::device::DeviceError;
 use crate::events::{Event, RecordedStep};
 use crate::session::SessionError;
@@ -12,10 +12,15 @@ use crate::session::SessionError;
 const ROUNDS: usize = 2;
 
 impl Reproducer<'_> {
-    /// Whether it is a crash that is not yet linked to a gap, in a run that met a gap that can be changed.
+    /// Whether it is a crash that is not yet linked to a gap, and may have met one that can be changed.
     pub(super) fn may_need_gap(&self, case: &Case) -> bool {
         let has_changeable_gap = self.recorder.state().gaps.iter().any(|record| record.gap.kind.change().is_some());
-        case.finding.is_crash() && case.doubt.is_none() && has_changeable_gap
+        // The run does not record the nulls of system calls.
+        let may_follow_null = |crash: &Crash| {
+            self.capabilities.is_simulated
+                && crash.root_cause.as_ref().is_some_and(|class| class.ends_with("NullPointerException"))
+        };
+        case.doubt.is_none() && case.finding.crash().is_some_and(|crash| has_changeable_gap || may_follow_null(crash))
     }
 
     /// The steps have just led to the crash, past the attempt's gaps.
@@ -48,7 +53,7 @@ impl Reproducer<'_> {
         Ok(true)
     }
 
-    /// None if the steps could not all be taken, which shows nothing.
+    /// None if the steps could not all be taken, or the app failed in another way, which shows nothing.
     fn crashes_with(
         &mut self,
         attempt: &Attempt,
@@ -63,7 +68,7 @@ impl Reproducer<'_> {
         self.change_gap(None)?;
         Ok(replay.and_then(|replay| {
             let has_crashed = attempt.case.shown_by(&replay, steps, Build::Tested).is_some();
-            (has_crashed || obstacle(&replay, steps).is_none()).then_some(has_crashed)
+            (has_crashed || (replay.seen.is_empty() && obstacle(&replay, steps).is_none())).then_some(has_crashed)
         }))
     }
 

@@ -87,9 +87,9 @@ fn a_crash_that_follows_a_gap_is_not_held_against_the_app() {
             .map(|crash| format!("{} {} {}", crash["root_cause"], crash["status"], crash["status_because"])),
     );
     let expected = [
-        r#""android.database.CursorIndexOutOfBoundsException" "needs-real-device" "it follows a gap: the com.android.calendar provider holds nothing at first""#,
-        r#""java.lang.NullPointerException" "needs-real-device" "it follows a gap: RecognizerIntent.getVoiceDetailsIntent has nothing to give here""#,
-        r#""java.lang.UnsupportedOperationException" "needs-real-device" "it follows a gap: a system service is missing""#,
+        r#""android.database.CursorIndexOutOfBoundsException" "needs-real-device" "it follows a gap: the com.android.calendar provider holds nothing at first, and the same steps did not crash when the system's providers had rows""#,
+        r#""java.lang.NullPointerException" "needs-real-device" "it follows a gap: RecognizerIntent.getVoiceDetailsIntent has nothing to give here, and the same steps did not crash when system calls gave empty objects in place of nulls""#,
+        r#""java.lang.UnsupportedOperationException" "needs-real-device" "it follows a gap: a system service is missing, and Android's code for that service threw the exception""#,
         r#""java.lang.NullPointerException" "new" null"#,
     ];
     assert_eq!(std::collections::BTreeSet::from_iter(verdicts), expected.map(str::to_owned).into());

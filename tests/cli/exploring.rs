@@ -95,18 +95,18 @@ fn gaps_freezes_exits_and_a_ruined_install_do_not_end_the_run() {
 }
 
 #[test]
-fn an_app_that_cannot_start_could_not_be_tested() {
+fn an_app_whose_launcher_is_missing_crashes_as_it_starts() {
     let folder = tempfile::tempdir().unwrap();
     let apk = folder.path().join("no-code.apk");
     repack(SAMPLE, &apk, |name, bytes| (name != "classes.dex").then_some(bytes));
     let run = Run::of(apk, "");
-    let summary = run.assert_exit(3).summary();
-    assert_eq!(summary["verdict"], "could-not-test");
-    assert_eq!(summary["crashes"][0]["status"], "needs-real-device");
-    let said = run.stdout + &run.stderr;
+    let summary = run.assert_exit(1).summary();
+    assert_eq!(summary["stop_reason"], "app-does-not-start");
+    assert_eq!(run.of_crashes("status"), serde_json::json!(["new"]));
     assert!(
-        said.contains("ClassNotFoundException: droidagent.notes.ListActivity") && said.contains("attach a phone"),
-        "{said}"
+        run.stdout.contains("droidagent.notes.ListActivity") && !run.stdout.contains("attach a phone"),
+        "{}",
+        run.stdout
     );
 }
 

@@ -44,6 +44,14 @@ fn an_app_that_a_gap_ends_at_every_control_could_not_be_tested() {
 }
 
 #[test]
+fn an_app_that_a_gap_ends_as_it_starts_could_not_be_tested() {
+    let app = counter().and(|app, _| app.die_of_gap("native-code", "libengine.so cannot be loaded"));
+    let run = Run::of(app, "--repro-time 5m");
+    assert!(run.assert_exit(3).stderr.contains("attach a phone"), "{}", run.stderr);
+    assert_eq!(run.summary()["crashes"], json!([]));
+}
+
+#[test]
 fn a_lost_device_is_exit_3_unless_the_app_had_crashed() {
     let lost_after = |gestures, app: ScriptedApp| ScriptedTarget { lost_after: Some(gestures), ..app.into() };
     let run = Run::of(lost_after(0, notes()), "");

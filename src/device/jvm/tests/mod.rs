@@ -200,7 +200,7 @@ fn crashes_gaps_and_exits_are_told_apart() {
     }
     let entries = app.tap("Failures").tap("Native call").log_entries();
     assert!(matches!(&entries[..], [LogEntry::Gap(gap)] if gap.kind == GapKind::NativeCode), "{entries:?}");
-    let entries = app.relaunch().tap("Failures").tap("Exit").log_entries();
+    let entries = app.relaunch().tap("Failures").tap("Give up").log_entries();
     assert!(matches!(&entries[..], [LogEntry::Crash(crash)] if crash.kind == Kind::Exit), "{entries:?}");
     assert_eq!(app.screen().activity, None);
     assert_eq!(app.relaunch().status(), "provider started true");

@@ -1,6 +1,6 @@
 package droidagent.device.dex;
 
-import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import java.util.Map;
@@ -31,10 +31,10 @@ final class SystemCalls {
   static void after(MethodVisitor code, String owner, String name, String descriptor) {
     boolean isWatched = name.equals("getSystemService") || isSystem(owner) || owner.startsWith("android/webkit/");
     if (isWatched && Type.getReturnType(descriptor).getSort() == Type.OBJECT) {
-      code.visitInsn(DUP);
       code.visitLdcInsn(Type.getReturnType(descriptor).getClassName());
       code.visitLdcInsn(shortName(owner, name));
-      code.visitMethodInsn(INVOKESTATIC, RESULTS, "onResult", "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)V", false);
+      code.visitMethodInsn(INVOKESTATIC, RESULTS, "onResult", "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;", false);
+      code.visitTypeInsn(CHECKCAST, Type.getReturnType(descriptor).getInternalName());
     }
   }
 

@@ -160,7 +160,6 @@ public final class AppCalls {
   /** The body of each of the app's native methods. */
   public static void nativeCall(String method) {
     if (!Gaps.isChanged(Gaps.Kind.NATIVE_CODE)) {
-      Gaps.note(Gaps.Kind.NATIVE_CODE, "native code cannot run: " + method);
       throw new UnsatisfiedLinkError("No implementation found for " + method);
     }
   }

@@ -39,10 +39,13 @@ public final class SystemResults {
 
   private SystemResults() {}
 
-  /** Converted code passes on each result of a call to the system. */
-  public static void onResult(Object result, String type, String method) {
+  /** Converted code passes on each result of a call to the system, and goes on with what this returns. */
+  public static Object onResult(Object result, String type, String method) {
     if (result != null) {
-      return;
+      return result;
+    }
+    if (Gaps.isChanged(Kind.NULL_RESULT)) {
+      return blankOf(type);
     }
     LAST_NULL.set(new NullResult(type, CallSite.of(method)));
     NULL_SOURCES.put(type, method);
@@ -51,6 +54,16 @@ public final class SystemResults {
     }
     if (NOTED.add(method)) {
       Gaps.note(Kind.NULL_RESULT, causeOfNull(method));
+    }
+    return null;
+  }
+
+  /** Null for a type that has no constructor without parameters. */
+  private static Object blankOf(String type) {
+    try {
+      return type.equals(Object.class.getName()) ? null : Class.forName(type).getDeclaredConstructor().newInstance();
+    } catch (ReflectiveOperationException none) {
+      return null;
     }
   }
 

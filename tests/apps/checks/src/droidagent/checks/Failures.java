@@ -11,7 +11,7 @@ public final class Failures extends Page {
     super.onCreate(state);
     button("Crash in a thread", () -> new Thread(Failures::fail, "worker").start());
     button("Crash in a transaction", this::failInTransaction);
-    button("Exit", () -> System.exit(5));
+    button("Give up", () -> System.exit(5));
     button("Native call", Failures::inNativeCode);
     button("Hang", () -> new Semaphore(0).acquireUninterruptibly());
     button(

@@ -53,6 +53,7 @@ public final class AfterGaps extends Page {
   private void showVersion() {
     String version = null;
     try {
+      System.loadLibrary("engine");
       version = engineVersion();
     } catch (UnsatisfiedLinkError missing) {
       // The version stays unknown.
