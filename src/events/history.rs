@@ -174,6 +174,14 @@ impl History {
         paths
     }
 
+    /// The last steps, after the shortest route to where they began and after the route on which that was first found.
+    pub fn paths_ending_with(&self, steps: usize, position: &Position) -> Vec<Vec<RecordedStep>> {
+        let span = self.span(position);
+        let Some(cut) = span.entries.len().checked_sub(steps) else { return Vec::new() };
+        let ending = Vec::from_iter(cut + 1..span.entries.len());
+        vec![span.steps([span.shortest_path(cut), span.with_its_form(cut), ending].concat()), span.all_from(cut)]
+    }
+
     /// By the route on which each screen was first found, which passes through whatever made the data that it shows.
     pub fn first_path_to(&self, position: &Position) -> Vec<RecordedStep> {
         self.path_keeping_all_from(usize::MAX, position)
@@ -359,6 +367,12 @@ mod tests {
         let paths: Vec<_> = history.paths_to(&history.position(0)).iter().map(|path| names(path)).collect();
         assert_eq!(paths[0], "new =title save row print");
         assert_eq!(paths[paths.len() - 1], "restart the app new press Back menu new2 =title save row print");
+    }
+
+    #[test]
+    fn a_path_can_keep_a_change_and_its_undoing() {
+        let history = history("Hmenu Mback Hadd D=title Dturn Hturn");
+        assert_eq!(names(&history.paths_ending_with(2, &history.position(0))[0]), "add =title turn turn");
     }
 
     #[test]

@@ -12,6 +12,8 @@ use crate::oracle::Finding;
 use crate::screen::Screen;
 use crate::session::{AppData, SessionError};
 
+/// Of each finding, before any is sought on the build under test.
+const PATHS_LOOKED_AT: usize = 3;
 const KEEPS_DATA: &str = "the base build would replace the app's data; pass --allow-clear-data";
 const NO_STEPS: &str =
     "no replay showed it on either build; fix it, or accept it with --baseline and --update-baseline";
@@ -38,12 +40,22 @@ impl Reproducer<'_> {
         findings.iter().try_for_each(|finding| self.record_base_result(finding, result.clone()))
     }
 
-    /// Records those that their likeliest steps show on the base build, and says nothing of the rest.
+    /// Records those that their likeliest paths show on the base build, and says nothing of the rest.
     pub(super) fn look_on_base(&mut self, cases: &[Case], deadline: Instant) -> Result<(), SessionError> {
-        for case in cases {
-            if self.is_open(case) {
-                self.try_on_base(case, &case.paths[0], SHORT_STEP_TIMEOUT, deadline)?;
+        for index in 0..PATHS_LOOKED_AT {
+            for case in cases {
+                if let Some(path) = case.paths.get(index).filter(|_| self.is_open(case)) {
+                    self.try_on_base(case, path, SHORT_STEP_TIMEOUT, deadline)?;
+                }
             }
+        }
+        Ok(())
+    }
+
+    /// One replay of steps that have just shown the finding, where a change of build costs nothing.
+    pub(super) fn look_on_base_by(&mut self, case: &Case, steps: &[RecordedStep]) -> Result<(), SessionError> {
+        if self.base.is_some() && self.capabilities.is_simulated {
+            self.try_on_base(case, steps, SHORT_STEP_TIMEOUT, self.deadline)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome, Sought};
 use super::sign_ins::{count_sign_ins, forms, is_sign_in};
 use crate::action::Action;
 use crate::crash::{Crash, Doubt};
-use crate::events::{FindingRecord, RecordedStep, Reproduction, RunState};
+use crate::events::{FindingRecord, ProblemKind, RecordedStep, Reproduction, RunState};
 use crate::oracle::Finding;
 use crate::screen::{Locator, Role};
 use crate::session::AppData;
@@ -118,7 +118,16 @@ impl Case {
 }
 
 fn paths_to(record: &FindingRecord, state: &RunState) -> Vec<Vec<RecordedStep>> {
-    let mut paths = state.history_of(&record.position).paths_to(&record.position);
+    let history = state.history_of(&record.position);
+    let is_lost_state = record.finding.problem_kind() == Some(ProblemKind::StateLoss);
+    // State is lost over a change and its undoing, such as two rotations.
+    let mut paths = if is_lost_state { history.paths_ending_with(2, &record.position) } else { Vec::new() };
+    paths.dedup();
+    for path in history.paths_to(&record.position) {
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
     if record.is_models_opinion() {
         let whole_task = state.steps_to(record);
         paths.retain(|path| path.len() > whole_task.len());

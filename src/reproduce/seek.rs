@@ -71,8 +71,12 @@ impl Reproducer<'_> {
             return Ok(None);
         };
         let steps = groups.concat();
-        self.try_without_gaps(attempt, &steps)?;
-        let base_replays = if self.base.is_some() { self.base_replays_needed(attempt, &groups)? } else { 0 };
+        self.look_on_base_by(attempt.case, &steps)?;
+        let mut base_replays = 0;
+        if self.is_open(attempt.case) {
+            self.try_without_gaps(attempt, &steps)?;
+            base_replays = if self.base.is_some() { self.base_replays_needed(attempt, &groups)? } else { 0 };
+        }
         let earlier = attempt.case.reproduction.as_ref();
         if earlier.is_none_or(|earlier| earlier.reproduced == 0) {
             let mut reproduction = attempt.reproduction(steps);
