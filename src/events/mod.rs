@@ -415,6 +415,13 @@ pub struct Gates {
     pub fail_under_changed: Option<f64>,
 }
 
+impl Gates {
+    /// Whether the finding fails the run if it is new.
+    pub fn apply_to(&self, finding: &Finding) -> bool {
+        finding.problem_kind().is_none_or(|kind| kind == ProblemKind::Check || self.fail_on.contains(&kind))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ModelCall {
     pub role: Role,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::findings::OnBase;
-use super::{FindingRecord, ProblemKind, Reproduction, RunState};
+use super::{FindingRecord, Reproduction, RunState};
 
 const NO_TIME: &str = "there was no time to try the base build; allow more with --deadline or --repro-time";
 
@@ -41,8 +41,7 @@ impl RunState {
 
     /// Whether a finding of its kind fails the run when it is new.
     pub fn is_gated(&self, record: &FindingRecord) -> bool {
-        let kind = record.finding.problem_kind();
-        kind.is_none_or(|kind| kind == ProblemKind::Check || self.info.gates.fail_on.contains(&kind))
+        self.info.gates.apply_to(&record.finding)
     }
 
     pub fn fails_run(&self, record: &FindingRecord) -> bool {

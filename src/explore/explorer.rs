@@ -24,6 +24,8 @@ use crate::store::{PICTURE_SIZE, Recorder};
 
 /// The last twentieth of a run is for deep links and exported activities.
 const FINAL_PART: u32 = 20;
+/// To try a finding on the base build takes about as long as this many actions, with its launches and wrong paths.
+const ACTIONS_PER_COMPARISON: u32 = 60;
 const IDLE_POLL: Duration = Duration::from_millis(20);
 
 /// One device's place in the run.
@@ -52,6 +54,7 @@ pub(super) struct Explorer<'a> {
     is_alone: bool,
     /// This device took actions before the run was resumed.
     is_resumed: bool,
+    began: Instant,
     final_part_begins: Instant,
     deadline: Instant,
 }
@@ -86,6 +89,7 @@ pub fn explore(
         aiming: Aiming::default(),
         is_alone: true,
         is_resumed,
+        began: Instant::now(),
         final_part_begins: deadline - time / FINAL_PART,
         deadline,
     };
@@ -169,7 +173,7 @@ impl Explorer<'_> {
 
     /// Logs those that the run does not have yet, with a picture of the screen.
     pub(super) fn record_problems(&mut self, mut problems: Vec<Finding>) -> Result<(), RunError> {
-        problems.retain(|problem| self.worker.coordinator.discoveries().findings.insert(problem));
+        problems.retain_mut(|problem| self.worker.coordinator.discoveries().add(problem));
         let Some(first) = problems.first() else { return Ok(()) };
         let taken = if self.recorder().has_room_for_pictures() { self.session.picture()? } else { None };
         let path = format!("{}/screen.jpg", first.folder());
@@ -312,7 +316,18 @@ impl Explorer<'_> {
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
-        Instant::now() >= self.deadline
+        Instant::now() >= self.deadline || self.worker.interrupt.time_left() < self.time_for_base_build()
+    }
+
+    /// What it will take to try the findings so far on the base build, at this app's pace.
+    fn time_for_base_build(&self) -> Duration {
+        if self.worker.settings.base.as_ref().is_none_or(|base| base.is_same_file)
+            || self.actions() < ACTIONS_PER_COMPARISON.into()
+        {
+            return Duration::ZERO;
+        }
+        let findings = self.worker.coordinator.discoveries().gated_findings;
+        self.began.elapsed().div_f64(self.actions() as f64) * ACTIONS_PER_COMPARISON * findings
     }
 
     pub(super) fn has_used_its_share(&self) -> bool {

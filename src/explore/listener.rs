@@ -112,7 +112,7 @@ impl Listener for RunListener<'_> {
         let (mut crashes, problems): (Vec<_>, Vec<_>) =
             self.oracles.check(step).into_iter().partition(Finding::is_crash);
         for crash in &mut crashes {
-            *crash.id_mut() = self.coordinator.discoveries().findings.id_for(crash);
+            self.coordinator.discoveries().add(crash);
         }
         self.problems.extend(problems);
         self.note_progress(step);

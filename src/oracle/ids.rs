@@ -9,11 +9,8 @@ use super::Finding;
 pub struct FindingIds(BTreeMap<String, String>);
 
 impl FindingIds {
-    /// Returns whether the run did not have it yet.
-    pub fn insert(&mut self, finding: &Finding) -> bool {
-        let known = self.0.len();
-        self.id_for(finding);
-        self.0.len() > known
+    pub fn contains(&self, finding: &Finding) -> bool {
+        self.0.contains_key(&finding.site())
     }
 
     /// The id that this run has for the finding, from now on if it had none.
