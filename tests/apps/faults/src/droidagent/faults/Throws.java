@@ -26,6 +26,8 @@ public final class Throws extends Page {
     button("Cipher", () -> Cipher.getInstance("nope"));
     button("Digest", () -> MessageDigest.getInstance("SHA-257"));
     button("Provider", () -> SSLContext.getInstance("TLS", "HarmonyJSSE"));
+    button("Property", () -> new ProcessBuilder("/system/bin/getprop").start());
+    button("Root", () -> new ProcessBuilder("/system/xbin/su").start());
     button("Halt", () -> Runtime.getRuntime().halt(3));
     button("Quit", () -> System.exit(0));
     button("Leak", Throws::leak);
