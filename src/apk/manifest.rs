@@ -32,8 +32,8 @@ fn read(path: &Path, contents: Contents) -> Result<App, ApkError> {
 fn parse(path: &Path, contents: Contents) -> Result<App, String> {
     // Without its resource table, an app only loses its label.
     let resources = contents.resource_table.and_then(|table| ARSC::new(&mut table.as_slice()).ok());
-    let root =
-        AXML::new(&mut contents.manifest.as_slice(), resources.as_ref()).map_err(|error| error.to_string())?.root;
+    // References stay ids, as in `@7f0c001b`, because an optimised APK can give many resources the same name.
+    let root = AXML::new(&mut contents.manifest.as_slice(), None).map_err(|error| error.to_string())?.root;
     let package = root.attr("package").filter(|name| is_package_name(name)).ok_or("it names no valid package")?;
     let application = children(&root, "application").next().ok_or("it declares no application")?;
     let reader = ManifestReader { package, resources: resources.as_ref() };
@@ -107,8 +107,8 @@ impl ManifestReader<'_> {
 }
 
 /// The library's own look-up follows a cycle of references until the stack overflows.
-fn resolve(resources: &ARSC, name: &str) -> Option<String> {
-    let mut id = resources.get_resource_id(name)?;
+fn resolve(resources: &ARSC, reference: &str) -> Option<String> {
+    let mut id = u32::from_str_radix(reference, 16).ok()?;
     for _ in 0..MAX_REFERENCES {
         let [_, kind, high, low] = id.to_be_bytes();
         let index = u16::from_be_bytes([high, low]);
