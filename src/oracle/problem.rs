@@ -11,6 +11,7 @@ use crate::text::{short_id, stable_hash};
 #[serde(rename_all = "kebab-case")]
 pub enum ProblemKind {
     Check,
+    Data,
     Functional,
     StateLoss,
     Layout,

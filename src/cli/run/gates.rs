@@ -64,6 +64,8 @@ pub enum FailOn {
     Goal,
     /// A crash that needs a real device to confirm
     Suspected,
+    /// Saved data that is lost or changed wrongly
+    Data,
     /// State that is lost on rotation, a change of settings or process death
     StateLoss,
     /// A missing or repeated label, a small touch target or low contrast
@@ -78,6 +80,7 @@ impl FailOn {
     fn kind(self) -> Option<ProblemKind> {
         match self {
             Self::Goal | Self::Suspected => None,
+            Self::Data => Some(ProblemKind::Data),
             Self::StateLoss => Some(ProblemKind::StateLoss),
             Self::Accessibility => Some(ProblemKind::Accessibility),
             Self::Layout => Some(ProblemKind::Layout),

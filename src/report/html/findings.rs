@@ -35,6 +35,7 @@ pub fn by_kind(state: &RunState, context: &ReportContext) -> Value {
 fn heading(kind: ProblemKind) -> &'static str {
     match kind {
         ProblemKind::Check => "Failed checks",
+        ProblemKind::Data => "Wrong data",
         ProblemKind::Functional => "Wrong behaviour, in the model's opinion",
         ProblemKind::StateLoss => "Lost state",
         ProblemKind::Layout => "Layout",
