@@ -20,6 +20,7 @@ mod source_map;
 mod tests;
 
 pub use gap::{Doubt, Gap, GapKind};
+pub use logcat::{Line as LogLine, parse as parse_log};
 pub use mapping::Mapping;
 pub use report::CrashReport;
 pub use saved::{SavedLog, read_saved_log};

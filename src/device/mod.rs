@@ -17,6 +17,7 @@ use crate::action::{EntryTarget, EntryUse, KeyCode};
 use crate::apk::{Intent, UnguardedCall};
 use crate::configuration::Configuration;
 use crate::crash::{GapKind, LogEntry};
+use crate::har::RequestSummary;
 use crate::screen::{Direction, Point, Tree};
 use crate::start_time::StartTime;
 
@@ -114,6 +115,10 @@ pub trait Device {
     }
     /// The app's methods that have run for the first time, up to the last `drain_log`, if the device can tell.
     fn drain_new_methods(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+    /// The app's requests up to the last `drain_log`, if the device can tell.
+    fn drain_requests(&mut self) -> Vec<RequestSummary> {
         Vec::new()
     }
     /// Those in the methods that have not run, if the device can tell.

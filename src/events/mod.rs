@@ -7,6 +7,7 @@ mod limits;
 mod records;
 mod state;
 mod status;
+mod step_log;
 mod stop;
 mod verdict;
 
@@ -19,6 +20,7 @@ pub use limits::{LimitCause, Limitation};
 pub use records::{CoveragePoint, TaskRecord};
 pub use state::RunState;
 pub use status::Status;
+pub use step_log::StepLog;
 pub use stop::{Ending, StopReason};
 pub use verdict::Verdict;
 
@@ -414,6 +416,9 @@ pub struct Reproduction {
     /// Of the screen after the last step, for a finding that is not a crash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_screenshot: Option<String>,
+    /// Up to the first step.
+    #[serde(default, skip_serializing_if = "StepLog::is_empty")]
+    pub launch_log: StepLog,
 }
 
 /// What the user asked of a run, besides no crash.

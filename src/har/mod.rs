@@ -5,6 +5,7 @@ mod entry;
 mod load;
 mod recording;
 mod redact;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::load::load;
 pub use self::recording::Recording;
+pub use self::summary::RequestSummary;
 
 /// For a file, and for its bodies once they are unpacked. The JVM device holds them all in the app's heap.
 const MAX_FILE_BYTES: usize = 100 << 20;

@@ -51,6 +51,8 @@ pub struct Collector {
     pub notices: Vec<String>,
     /// The last lines of the device's log.
     pub log: VecDeque<String>,
+    /// The app's last requests.
+    pub requests: VecDeque<String>,
 }
 
 impl Oracles {
@@ -82,6 +84,7 @@ impl Collector {
             gaps: Vec::new(),
             notices: Vec::new(),
             log: VecDeque::new(),
+            requests: VecDeque::new(),
         }
     }
 }
@@ -102,6 +105,8 @@ impl Listener for Collector {
         }
         self.log.extend(step.log.lines.iter().cloned());
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES_KEPT));
+        self.requests.extend(step.log.requests.iter().cloned());
+        self.requests.drain(..self.requests.len().saturating_sub(LOG_LINES_KEPT));
         for notice in &step.log.notices {
             if !self.notices.contains(notice) {
                 self.notices.push(notice.clone());

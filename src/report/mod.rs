@@ -16,7 +16,7 @@ pub use closing::closing_summary;
 pub use compare::{Comparison, Cut, Variant, aligned, csv};
 pub use markdown::markdown;
 pub use phrases::short_headline;
-pub use replays::{ScriptResult, write_replay_reports};
+pub use replays::{ScriptResult, StepOutcome, StepResult, write_replay_reports};
 
 use std::io;
 use std::path::Path;

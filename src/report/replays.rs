@@ -8,8 +8,9 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
 use serde::Serialize;
 
 use super::{html, junit};
-use crate::events::Verdict;
+use crate::events::{StepLog, Verdict};
 use crate::files::write_atomically;
+use crate::screen::Rect;
 use crate::text::printable;
 
 #[derive(Serialize)]
@@ -18,11 +19,32 @@ pub struct ScriptResult {
     pub verdict: Verdict,
     pub heading: String,
     pub detail: String,
-    pub steps: Vec<String>,
-    /// Within the reports' folder.
+    /// Up to the first step.
+    pub launch_log: StepLog,
+    pub steps: Vec<StepResult>,
+    /// Of the last screen, within the reports' folder.
     pub picture: Option<String>,
     #[serde(skip)]
     pub time: Duration,
+}
+
+#[derive(Serialize)]
+pub struct StepResult {
+    pub text: String,
+    pub outcome: StepOutcome,
+    /// Of the screen before it, within the reports' folder. Only a script that failed has pictures and logs.
+    pub picture: Option<String>,
+    /// Its target, in thousandths of the screen.
+    pub area: Option<Rect>,
+    pub log: StepLog,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepOutcome {
+    Taken,
+    Failed,
+    NotReached,
 }
 
 pub fn write_replay_reports(folder: &Path, package: &str, results: &[ScriptResult]) -> io::Result<()> {

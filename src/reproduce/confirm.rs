@@ -108,9 +108,10 @@ impl Reproducer<'_> {
     ) -> Result<(), SessionError> {
         let save =
             |name: &str, jpeg: Vec<u8>| self.recorder.save_picture(format!("{}/{name}.jpg", finding.folder()), &jpeg);
-        for ((step, jpeg), number) in reproduction.steps.iter_mut().zip(replay.pictures).zip(1..) {
-            step.screenshot = jpeg.map(|jpeg| save(&format!("step-{number}"), jpeg)).transpose()?;
+        for ((step, picture), number) in reproduction.steps.iter_mut().zip(replay.pictures).zip(1..) {
+            step.screenshot = picture.map(|picture| save(&format!("step-{number}"), picture.to_jpeg())).transpose()?;
         }
+        reproduction.launch_log = replay.launch_log;
         let last = replay.last_picture.map(|picture| picture.scaled(PICTURE_SIZE).to_jpeg());
         reproduction.last_screenshot = last.map(|jpeg| save("last", jpeg)).transpose()?;
         Ok(())

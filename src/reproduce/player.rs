@@ -1,31 +1,34 @@
 //! Plays steps on a device, with no model.
 
+use std::mem::take;
 use std::time::{Duration, Instant};
 
 use super::replay::{Replay, ReplayOptions, ReplayOutcome, StepPictures};
 use super::sign_ins::sends_sign_in;
 use crate::action::{Action, ScriptStep};
 use crate::device::Device;
-use crate::events::RecordedStep;
+use crate::events::{RecordedStep, StepLog};
 use crate::map::Effect;
 use crate::oracle::Collector;
-use crate::screen::{Picture, Screen};
+use crate::screen::Screen;
 use crate::session::{AppData, Origin, SETUP_TIMEOUT, Session, SessionConfig, SessionError, Setup};
 use crate::store::PICTURE_SIZE;
+
+/// Pictures are held in memory until it is known whether a report needs them.
+const MAX_PICTURES: usize = 50;
 
 struct Player<'a> {
     session: Session<'a, Collector>,
     options: ReplayOptions<'a>,
     taken: Vec<RecordedStep>,
     pictures: StepPictures,
+    launch_log: StepLog,
     first_skipped: Option<(usize, Screen)>,
     sign_ins_refused: u32,
     /// A control was awaited in vain on a virtual clock, and nothing has been done since, so no wait would bring more.
     has_waited: bool,
     /// How many findings had shown before the last of the steps, once that is taken.
     findings_before_last_step: Option<usize>,
-    /// Stands for the last screen of an app that has died.
-    previous_picture: Option<Picture>,
 }
 
 pub fn replay(
@@ -40,7 +43,7 @@ pub fn replay(
         options,
         taken: Vec::new(),
         pictures: Vec::new(),
-        previous_picture: None,
+        launch_log: StepLog::default(),
         first_skipped: None,
         sign_ins_refused: 0,
         has_waited: false,
@@ -52,14 +55,19 @@ pub fn replay(
         }
         outcome => outcome?,
     };
-    let last_picture =
-        if options.takes_last_picture { player.session.picture()?.or(player.previous_picture.take()) } else { None };
-    let Player { session, taken, pictures, first_skipped, sign_ins_refused, .. } = player;
+    let mut last_picture = None;
+    if options.takes_last_picture {
+        // The screen before the last step stands for that of an app that has died.
+        last_picture = player.session.picture()?.or_else(|| player.pictures.last().cloned().flatten());
+    }
+    player.collect_log();
+    let Player { session, taken, pictures, launch_log, first_skipped, sign_ins_refused, .. } = player;
     let last_screen = session.screen().cloned();
     let seen = session.listener.findings.iter().map(|finding| finding.id().to_owned()).collect();
     Ok(Replay {
         taken,
         pictures,
+        launch_log,
         first_skipped,
         last_screen,
         last_picture,
@@ -165,18 +173,14 @@ impl Player<'_> {
         let action = step.on(&screen).or_else(substitute);
         self.has_waited = action.is_none() && self.session.capabilities().has_virtual_clock;
         let Some(action) = action else { return Ok(false) };
-        let picture =
-            if self.options.takes_pictures || (self.options.takes_last_picture && self.options.script.is_some()) {
-                self.session.picture()?
-            } else {
-                None
-            };
+        let picture = if self.options.takes_pictures { self.session.picture()? } else { None };
         if let Some(on_step) = self.options.on_step {
             on_step(index, &action);
         }
         let area = action.area_on(&screen);
         let label_index = action.label_index_on(&screen);
         let place = action.place_on(&screen);
+        self.collect_log();
         if let Effect::Refused(why) = self.session.perform(action.clone(), origin)?.effect {
             if self.options.script.is_some() {
                 self.session.listener.notices.push(format!("Step {} was refused: {why}", index + 1));
@@ -192,15 +196,22 @@ impl Player<'_> {
             names_on_screen: screen.widgets.iter().map(|widget| widget.locator.name.clone()).collect(),
             screen: Some(screen.id.to_string()),
             screenshot: None,
+            log: StepLog::default(),
         });
-        self.pictures.push(
-            picture
-                .as_ref()
-                .filter(|_| self.options.takes_pictures)
-                .map(|picture| picture.scaled(PICTURE_SIZE).to_jpeg()),
-        );
-        self.previous_picture = picture;
+        self.pictures.push(picture.map(|picture| picture.scaled(PICTURE_SIZE)));
+        if let Some(oldest) = self.pictures.iter_mut().nth_back(MAX_PICTURES) {
+            *oldest = None;
+        }
         Ok(true)
+    }
+
+    /// Gives what has been logged since the last call to the latest step, or else to the launch.
+    fn collect_log(&mut self) {
+        let listener = &mut self.session.listener;
+        if self.options.takes_pictures {
+            let log = self.taken.last_mut().map_or(&mut self.launch_log, |step| &mut step.log);
+            log.append(StepLog::new(&Vec::from(take(&mut listener.log)), &Vec::from(take(&mut listener.requests))));
+        }
     }
 
     /// If the last step sent a sign-in, waits for its password field to go.

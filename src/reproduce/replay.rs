@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::action::{Action, Script};
 use crate::crash::{Crash, Gap};
-use crate::events::RecordedStep;
+use crate::events::{RecordedStep, StepLog};
 use crate::oracle::Finding;
 use crate::screen::{Picture, Screen};
 use crate::session::AppData;
@@ -14,8 +14,8 @@ pub const LAST_WAIT: Duration = Duration::from_secs(3);
 
 /// Is told each step's index, and the action that it came to, just before that is performed.
 pub type StepCallback<'a> = &'a dyn Fn(usize, &Action);
-/// For each step, a JPEG of the screen before it, if there is one.
-pub type StepPictures = Vec<Option<Vec<u8>>>;
+/// For each step, the screen before it, if there is a picture of that. Only the last steps of a long replay keep one.
+pub type StepPictures = Vec<Option<Picture>>;
 
 #[derive(Clone, Copy)]
 pub struct ReplayOptions<'a> {
@@ -35,6 +35,7 @@ pub struct ReplayOptions<'a> {
     pub takes_last_picture: bool,
     /// Played first.
     pub setup: Option<&'a Script>,
+    /// Keeps each step's picture, log lines and requests.
     pub takes_pictures: bool,
     pub deadline: Option<Instant>,
     pub on_step: Option<StepCallback<'a>>,
@@ -50,6 +51,8 @@ pub struct Replay {
     /// What was really done.
     pub taken: Vec<RecordedStep>,
     pub pictures: StepPictures,
+    /// Up to the first step, if pictures were taken.
+    pub launch_log: StepLog,
     /// The index of the first step that was skipped, and the screen that lacked its control.
     pub first_skipped: Option<(usize, Screen)>,
     pub last_screen: Option<Screen>,

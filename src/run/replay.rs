@@ -7,12 +7,13 @@ use super::{Failure, bad_input};
 use crate::action::{Action, MatchQuality, Script};
 use crate::apk::App;
 use crate::device::{Device, Install, Progress, Target};
-use crate::events::Verdict;
+use crate::events::{StepLog, Verdict};
 use crate::files::write_atomically;
 use crate::interrupt::Interrupt;
 use crate::oracle::Evidence;
-use crate::report::{ScriptResult, write_replay_reports};
+use crate::report::{ScriptResult, StepOutcome, StepResult, write_replay_reports};
 use crate::reproduce::{self, ReplayOptions, ReplayOutcome};
+use crate::screen::Picture;
 use crate::session::{AppData, Origin, SessionConfig, SessionError};
 use crate::store::{EVENTS_FILE, PICTURE_SIZE};
 use crate::text::{count, printable, simple_name};
@@ -95,6 +96,7 @@ fn not_played(path: &Path) -> ScriptResult {
         verdict: Verdict::CouldNotTest,
         heading: "could not replay: the command ended first".to_owned(),
         detail: String::new(),
+        launch_log: StepLog::default(),
         steps: Vec::new(),
         picture: None,
         time: Duration::ZERO,
@@ -144,6 +146,7 @@ impl ScriptRunner<'_> {
             on_step: Some(&announce),
             problem: script.finding.as_deref(),
             script: Some(script),
+            takes_pictures: out.is_some(),
             takes_last_picture: out.is_some(),
             ..ReplayOptions::new(if clears { AppData::Cleared } else { AppData::Kept }, step_timeout)
         };
@@ -154,19 +157,38 @@ impl ScriptRunner<'_> {
         for notice in &replay.notices {
             self.progress.step(notice);
         }
+        let stuck_at = if let ReplayOutcome::Stuck(index, _) = replay.outcome { Some(index) } else { None };
         let (verdict, heading, detail) = describe(replay.outcome, replay.taken.len(), script);
         let (heading, detail) = (secrets.redacted(&heading), secrets.redacted(&printable(&detail)));
-        let mut picture = None;
-        if let Some((folder, last)) = out.zip(replay.last_picture).filter(|_| verdict != Verdict::Clean) {
-            let name = picture.insert(format!("failure-{}.jpg", self.results.len() + 1));
-            write_atomically(&folder.join(name), last.scaled(PICTURE_SIZE).to_jpeg()).map_err(unwritable)?;
+        let has_failed = verdict != Verdict::Clean;
+        let save = |suffix: &str, picture: Option<&Picture>| {
+            let Some((folder, picture)) = out.zip(picture).filter(|_| has_failed) else { return Ok(None) };
+            let name = format!("failure-{}{suffix}.jpg", self.results.len() + 1);
+            write_atomically(&folder.join(&name), picture.scaled(PICTURE_SIZE).to_jpeg()).map_err(unwritable)?;
+            Ok::<_, Failure>(Some(name))
+        };
+        let picture = save("", replay.last_picture.as_ref())?;
+        let mut steps = Vec::new();
+        for (index, step) in script.steps.iter().enumerate() {
+            let taken = replay.taken.get(index);
+            steps.push(StepResult {
+                text: secrets.redacted(&step.to_string()),
+                outcome: match taken {
+                    Some(_) => StepOutcome::Taken,
+                    None if stuck_at == Some(index) => StepOutcome::Failed,
+                    None => StepOutcome::NotReached,
+                },
+                picture: save(&format!("-step-{}", index + 1), replay.pictures.get(index).and_then(Option::as_ref))?,
+                area: taken.and_then(|taken| taken.area),
+                log: taken.filter(|_| has_failed).map(|taken| taken.log.clone()).unwrap_or_default(),
+            });
         }
-        let steps = script.steps.iter().map(|step| secrets.redacted(&step.to_string())).collect();
         Ok(ScriptResult {
             script: path.display().to_string(),
             verdict,
             heading,
             detail,
+            launch_log: replay.launch_log,
             steps,
             picture,
             time: began.elapsed(),

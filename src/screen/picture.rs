@@ -73,7 +73,10 @@ impl Picture {
     /// Never larger than it was.
     pub fn scaled(&self, longer_side: u32) -> Self {
         let (width, height) = self.0.dimensions();
-        let scale = |side: u32| (side * longer_side.min(width.max(height)) / width.max(height)).max(1);
+        if width.max(height) <= longer_side {
+            return self.clone();
+        }
+        let scale = |side: u32| (side * longer_side / width.max(height)).max(1);
         Self(image::imageops::thumbnail(&self.0, scale(width), scale(height)))
     }
 

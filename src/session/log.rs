@@ -39,6 +39,7 @@ impl<L: Listener> Session<'_, L> {
         let secrets = self.config.secrets;
         let lines = self.device.drain_log();
         self.step.log.lines.extend(lines.iter().map(|line| secrets.redacted(line)));
+        self.step.log.requests.extend(self.device.drain_requests().iter().map(|request| request.redacted(secrets)));
         self.step.log.coverage.extend(self.device.drain_hits());
         self.step.new_methods.extend(self.device.drain_new_methods());
         // The lines are scanned as they came, since a secret may be a pid or a part of the package's name.

@@ -57,6 +57,8 @@ pub struct Launch {
 #[derive(Debug, Default)]
 pub struct DeviceLog {
     pub lines: Vec<String>,
+    /// A line for each of the app's requests.
+    pub requests: Vec<String>,
     /// The app's crashes and the device's gaps, in order.
     pub entries: Vec<LogEntry>,
     /// The code that ran, in JaCoCo's format.

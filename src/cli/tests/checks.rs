@@ -97,3 +97,13 @@ fn a_folder_of_scripts_gives_a_junit_case_for_each_and_a_picture_of_a_failure() 
     assert_eq!((junit.matches("<testcase").count(), junit.matches("<failure").count()), (2, 1), "{junit}");
     assert!(run.path("failure-2.jpg").exists() && run.read("report.html").contains("1 of 2 passed"));
 }
+
+#[test]
+fn a_failed_script_shows_the_screen_of_each_step_that_it_took() {
+    let script = file_with("steps: [touch: New note, expect: Nowhere, touch: Save]");
+    let command = format!("replay {} --out {{out}} --device jvm --apk {SAMPLE}", script.path().display());
+    let run = Run::command(fixed_notes(), &command);
+    let page = run.assert_exit(4).read("report.html");
+    assert!(run.path("failure-1-step-1.jpg").exists() && page.contains("The screen before step 1"), "{page}");
+    assert!(page.contains("<b>2</b> <bdi>") && page.matches("(not reached)").count() == 1, "{page}");
+}

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::apk::UnguardedCall;
 use crate::crash::{CrashReport, Gap};
-use crate::har::Exchange;
+use crate::har::{Exchange, RequestSummary};
 
 /// No line of the log starts so, since each has logcat's header.
 pub const EVENT_START: &str = "{\"event\":";
@@ -20,6 +20,7 @@ pub enum DeviceEvent {
     UnguardedCall(UnguardedCall),
     /// New hits, in JaCoCo's format.
     Probes(#[serde(deserialize_with = "from_base64")] Vec<u8>),
+    Request(RequestSummary),
     /// A request of the app's, with as much of its response as has come.
     Exchange(Box<Exchange>),
     /// What ended processes left in the heap cuts into the app's share of it, or native code may have damaged the JVM.

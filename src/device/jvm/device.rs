@@ -9,6 +9,7 @@ use crate::configuration::{Configuration, NetworkFault};
 use crate::crash::{GapKind, LogEntry};
 use crate::device::helper::Link;
 use crate::device::{Capabilities, DataVersion, Device, DeviceError, DeviceInfo, DeviceKind, Gesture, SystemEvent};
+use crate::har::RequestSummary;
 use crate::screen::Tree;
 use crate::start_time::StartTime;
 
@@ -183,6 +184,10 @@ impl Device for JvmDevice {
 
     fn drain_new_methods(&mut self) -> Vec<String> {
         std::mem::take(&mut self.reports.new_methods)
+    }
+
+    fn drain_requests(&mut self) -> Vec<RequestSummary> {
+        std::mem::take(&mut self.reports.requests)
     }
 
     fn unguarded_calls(&mut self) -> Result<Vec<UnguardedCall>, DeviceError> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::apk::UnguardedCall;
 use crate::crash::LogEntry;
 use crate::device::helper::{DeviceEvent, Link};
-use crate::har::Recording;
+use crate::har::{Recording, RequestSummary};
 
 #[derive(Default)]
 pub struct Reports {
@@ -14,6 +14,7 @@ pub struct Reports {
     pub entries: Vec<LogEntry>,
     pub hits: Vec<u8>,
     pub new_methods: Vec<String>,
+    pub requests: Vec<RequestSummary>,
     pub notices: Vec<String>,
     /// Those whose methods have not run.
     pub unguarded_calls: Vec<UnguardedCall>,
@@ -46,6 +47,7 @@ impl Reports {
                 DeviceEvent::UnguardedCall(call) if self.methods_run.contains(&call.method) => {}
                 DeviceEvent::UnguardedCall(call) => self.unguarded_calls.push(call),
                 DeviceEvent::Probes(hits) => self.hits.extend(hits),
+                DeviceEvent::Request(request) => self.requests.push(request),
                 DeviceEvent::Exchange(exchange) => {
                     self.notices.extend(self.recording.as_ref().and_then(|recording| recording.add(&exchange).err()));
                 }

@@ -14,6 +14,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use self::span::Span;
+use super::StepLog;
 use crate::action::Action;
 use crate::screen::Rect;
 
@@ -45,6 +46,9 @@ pub struct RecordedStep {
     /// Of the screen before it, relative to the run's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<String>,
+    /// From this step up to the next, in a replay that takes pictures.
+    #[serde(default, skip_serializing_if = "StepLog::is_empty")]
+    pub log: StepLog,
 }
 
 #[derive(Debug, Clone)]
@@ -93,6 +97,7 @@ impl RecordedStep {
             names_on_screen: Vec::new(),
             screen: None,
             screenshot: None,
+            log: StepLog::default(),
         }
     }
 }

@@ -135,6 +135,11 @@ impl Redactor {
     }
 }
 
+/// Where a text has something that looks like a key.
+pub fn key_ranges(text: &[u8]) -> Vec<Range<usize>> {
+    [shapes::keys(text, false), shapes::well_known(text)].concat()
+}
+
 fn bytes_regex(pattern: &str) -> regex::bytes::Regex {
     regex::bytes::RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
 }

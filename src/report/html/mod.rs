@@ -21,6 +21,7 @@ use crate::screen::Rect;
 use crate::text::{printable, simple_name};
 
 const PAGE: &str = include_str!("../../../resources/report/page.html");
+const STEPS: &str = include_str!("../../../resources/report/steps.html");
 const STYLE: &str = include_str!("../../../resources/report/style.css");
 const SCRIPT: &str = include_str!("../../../resources/report/script.js");
 const STEPS_SHOWN: usize = 13;
@@ -35,6 +36,7 @@ pub fn html(state: &RunState, context: &ReportContext) -> io::Result<String> {
 fn render(template: &str, facts: &Value) -> io::Result<String> {
     let mut environment = Environment::new();
     // The name's ending turns escaping on.
+    environment.add_template("steps.html", STEPS).map_err(io::Error::other)?;
     environment.add_template("page.html", template).map_err(io::Error::other)?;
     let page = environment.get_template("page.html").and_then(|page| page.render(Serde(facts)));
     page.map(|page| printable(&page)).map_err(io::Error::other)

@@ -64,6 +64,15 @@ public final class Events {
     send("exchange", exchange);
   }
 
+  /** {@code method} is null, and {@code target} a host, if the app could not connect. {@code status} is 0 if no answer came. */
+  public static void request(String method, String target, int status) {
+    Map<String, Object> data = new HashMap<>();
+    data.put("method", method);
+    data.put("target", target);
+    data.put("status", status);
+    send("request", data);
+  }
+
   /** Asks for a new JVM at the next launch. */
   public static void replaceJvm() {
     send("replace_jvm", null);

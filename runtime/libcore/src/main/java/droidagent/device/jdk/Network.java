@@ -5,6 +5,7 @@ import android.app.Application;
 import android.content.pm.PackageManager;
 import dalvik.system.BlockGuard;
 import droidagent.device.clock.Threads;
+import droidagent.device.core.Events;
 import droidagent.device.core.Gaps;
 import droidagent.device.core.Gaps.Gap;
 import droidagent.device.jvm.Traces;
@@ -144,6 +145,7 @@ public final class Network {
   }
 
   private static void note(String host, Exception failure) {
+    Events.request(null, host, 0);
     Gaps.note(new Gap(Gaps.Kind.NETWORK, host, "there is no network to reach " + host), failure);
   }
 }

@@ -1,5 +1,6 @@
 package droidagent.device.net;
 
+import droidagent.device.core.Events;
 import droidagent.device.core.Gaps;
 import java.io.IOException;
 import java.net.Proxy;
@@ -40,7 +41,7 @@ public final class Traffic {
   /** Call on a thread that is not the app's, since the proxy outlives the app's process. */
   public static void startProxyIfNeeded() throws IOException {
     if (isIntercepted() && selector == null) {
-      selector = new Selector(new Proxy(Proxy.Type.HTTP, new ProxyServer(Traffic::answer).address()));
+      selector = new Selector(new Proxy(Proxy.Type.HTTP, new ProxyServer(Traffic::answerAndReport).address()));
     }
   }
 
@@ -58,6 +59,17 @@ public final class Traffic {
     }
     if (mocks != null) {
       mocks.rewind();
+    }
+  }
+
+  private static Response answerAndReport(Request request) throws IOException, InterruptedException, Unanswered {
+    int status = 0;
+    try {
+      Response response = answer(request);
+      status = response.status();
+      return response;
+    } finally {
+      Events.request(request.method(), request.url(), status);
     }
   }
 
