@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::script::lower_case_without_digits;
 use crate::screen::{Entry, EntryKind, Screen};
-use crate::text::{one_line, simple_name, without_digits};
+use crate::text::{one_line, simple_name};
 
 /// Each has a row in the table of actions under its own name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -87,15 +88,14 @@ impl EntryTarget {
 
     /// With the names that the device has now. The very name comes first, then one that holds it, whatever its digits.
     pub(super) fn on(&self, kind: EntryUse, screen: &Screen) -> Option<Self> {
-        let plain = |name: &str| without_digits(&name.to_lowercase());
         let control_of = |entry: &Entry| match &self.control {
             Some(wanted) => {
-                entry.controls.iter().find(|it| plain(&it.name) == plain(wanted)).map(|it| Some(it.name.clone()))
+                entry.controls.iter().find(|it| lower_case_without_digits(&it.name) == lower_case_without_digits(wanted)).map(|it| Some(it.name.clone()))
             }
             None => Some(None),
         };
         let fitting =
-            screen.entries.iter().filter(|entry| kind.fits(entry) && plain(&entry.name).contains(&plain(&self.name)));
+            screen.entries.iter().filter(|entry| kind.fits(entry) && lower_case_without_digits(&entry.name).contains(&lower_case_without_digits(&self.name)));
         let (entry, control) = fitting
             .filter_map(|entry| Some((entry, control_of(entry)?)))
             .min_by_key(|(entry, _)| (entry.name != self.name, entry.name.len()))?;

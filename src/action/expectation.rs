@@ -6,7 +6,8 @@ use std::fmt;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Element, Locator, MAX_MESSAGE, Role, Screen, State, Widget, wire_name};
+use super::relation::{Relation, anchor};
+use crate::screen::{Element, Entry, EntryKind, Locator, MAX_MESSAGE, Rect, Role, Screen, State, Widget, wire_name};
 use crate::text::one_line;
 
 /// Describes text or a control. Every part that is given must fit.
@@ -33,6 +34,16 @@ pub struct Expectation {
     /// Without it, one or more.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,
+    #[serde(rename = "in", default, deserialize_with = "anchor", skip_serializing_if = "Option::is_none")]
+    pub within: Option<Box<Self>>,
+    #[serde(default, deserialize_with = "anchor", skip_serializing_if = "Option::is_none")]
+    pub below: Option<Box<Self>>,
+    #[serde(default, deserialize_with = "anchor", skip_serializing_if = "Option::is_none")]
+    pub above: Option<Box<Self>>,
+    #[serde(default, deserialize_with = "anchor", skip_serializing_if = "Option::is_none")]
+    pub left_of: Option<Box<Self>>,
+    #[serde(default, deserialize_with = "anchor", skip_serializing_if = "Option::is_none")]
+    pub right_of: Option<Box<Self>>,
 }
 
 impl Expectation {
@@ -68,18 +79,61 @@ impl Expectation {
         if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err("has an empty name".to_owned());
         }
-        match self.matches.as_deref().map(Regex::new) {
-            Some(Err(error)) => {
-                let why = error.to_string();
-                Err(format!("has a faulty regular expression ({})", why.lines().last().unwrap_or_default()))
-            }
-            _ => Ok(()),
+        self.validate_conditions()
+    }
+
+    /// The same for one that only narrows down a step's controls, and so need not name any.
+    pub(super) fn validate_conditions(&self) -> Result<(), String> {
+        self.matches.as_deref().map_or(Ok(()), check_pattern)?;
+        self.relations().try_for_each(|(_, anchor)| anchor.validate())
+    }
+
+    /// The same for one that is about notifications.
+    pub(super) fn validate_for_notification(&self) -> Result<(), String> {
+        let Self { name, matches, count, .. } = self.clone();
+        if *self == Self::default() || *self != (Self { name, matches, count, ..Self::default() }) {
+            return Err("takes a name, matches or count".to_owned());
+        }
+        self.validate_conditions()
+    }
+
+    pub fn relations(&self) -> impl Iterator<Item = (Relation, &Self)> {
+        let all = [
+            (Relation::In, &self.within),
+            (Relation::Below, &self.below),
+            (Relation::Above, &self.above),
+            (Relation::LeftOf, &self.left_of),
+            (Relation::RightOf, &self.right_of),
+        ];
+        all.into_iter().filter_map(|(relation, anchor)| Some((relation, anchor.as_deref()?)))
+    }
+
+    /// A function that says how far something is from what the relations refer to, or None if one does not hold.
+    pub(super) fn distances<'a>(&self, elements: &'a [Element]) -> impl Fn(Rect) -> Option<i64> + use<'a> {
+        let anchors = Vec::from_iter(self.relations().map(|(relation, anchor)| (relation, anchor.among(elements))));
+        move |bounds| {
+            let nearest = |(relation, anchors): &(Relation, Vec<&Element>)| {
+                anchors.iter().filter_map(|anchor| relation.distance(bounds, anchor)).min()
+            };
+            anchors.iter().map(nearest).sum()
         }
     }
 
     pub fn holds_on(&self, screen: &Screen) -> bool {
-        let found = self.count_on(screen);
+        self.is_met_by(self.count_on(screen))
+    }
+
+    pub(super) fn is_met_by(&self, found: usize) -> bool {
         self.count.map_or(found > 0, |wanted| found == wanted)
+    }
+
+    pub(super) fn count_notifications(&self, screen: &Screen) -> usize {
+        let notifications = screen.entries.iter().filter(|entry| entry.kind == EntryKind::Notification);
+        let element = |entry: &Entry| Element {
+            names: Vec::from_iter(entry.all_texts().map(|text| one_line(text, MAX_MESSAGE))),
+            ..Element::default()
+        };
+        self.among(&Vec::from_iter(notifications.map(element))).len()
     }
 
     pub fn count_on(&self, screen: &Screen) -> usize {
@@ -93,6 +147,7 @@ impl Expectation {
     pub fn among<'a>(&self, elements: &'a [Element]) -> Vec<&'a Element> {
         let Ok(pattern) = self.matches.as_deref().map(Regex::new).transpose() else { return Vec::new() };
         let [name, value] = [&self.name, &self.value].map(|text| text.as_ref().map(|text| one_line(text, MAX_MESSAGE)));
+        let distance = self.distances(elements);
         let fits = |element: &&Element| {
             name.as_ref().is_none_or(|name| element.names.contains(name))
                 && pattern.as_ref().is_none_or(|pattern| element.names.iter().any(|name| pattern.is_match(name)))
@@ -101,9 +156,17 @@ impl Expectation {
                 && (value.is_none() || element.value == value)
                 && self.checked.is_none_or(|checked| element.checked == checked)
                 && self.enabled.is_none_or(|enabled| element.enabled == enabled)
+                && distance(element.bounds).is_some()
         };
         elements.iter().filter(fits).collect()
     }
+}
+
+/// The error continues "step 3 …".
+pub(super) fn check_pattern(pattern: &str) -> Result<(), String> {
+    Regex::new(pattern).map(drop).map_err(|error| {
+        format!("has a faulty regular expression ({})", error.to_string().lines().last().unwrap_or_default())
+    })
 }
 
 impl fmt::Display for Expectation {
@@ -119,7 +182,8 @@ impl fmt::Display for Expectation {
             self.enabled.map(|enabled| if enabled { "enabled" } else { "disabled" }.to_owned()),
             self.count.map(|count| crate::text::count(count, "time", "times")),
         ];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let relations = self.relations().map(|(relation, anchor)| format!("{} {anchor}", relation.word()));
+        f.write_str(&parts.into_iter().flatten().chain(relations).collect::<Vec<_>>().join(" "))
     }
 }
 

@@ -3,14 +3,26 @@
 mod deny;
 mod entry;
 mod expectation;
+mod key;
+pub mod maestro;
+mod media;
+mod relation;
+mod screenshot;
 mod script;
+mod sent_intent;
+mod stroke;
 mod table;
 
 pub use deny::{DenyRules, Rule, TypedTexts};
 pub use entry::{EntryTarget, EntryUse};
 pub use expectation::Expectation;
-pub use script::{LONGEST_WAIT, MatchQuality, Script, ScriptStep};
-pub use table::{ActionKind, Arguments, KINDS, Key, KeyCode, ModelUse, Parameter, TouchStyle};
+pub use key::{Key, KeyCode};
+pub use media::media_destination;
+pub use screenshot::ScreenshotExpectation;
+pub use script::{Block, Condition, Cursor, LONGEST_WAIT, MAX_ROUNDS, MatchQuality, Next, Script, ScriptStep, Values};
+pub use sent_intent::IntentExpectation;
+pub use stroke::Stroke;
+pub use table::{ActionKind, Arguments, KINDS, ModelUse, Parameter, TouchStyle};
 
 use std::fmt;
 
@@ -44,6 +56,11 @@ pub enum Action {
     },
     /// Replaces the field's text with one key press for each character.
     TypeKeys {
+        target: Locator,
+        text: String,
+    },
+    /// Presses a key for each character, and keeps the rest of the field's text.
+    InsertText {
         target: Locator,
         text: String,
     },
@@ -86,6 +103,23 @@ pub enum Action {
     ExpectNot {
         that: Box<Expectation>,
     },
+    ExpectNotification {
+        that: Box<Expectation>,
+    },
+    ExpectIntent(Box<IntentExpectation>),
+    /// Only a replay can take it, since the stored picture belongs to a script.
+    ExpectScreenshot(Box<ScreenshotExpectation>),
+    Stroke(Stroke),
+    /// The text is a key's name.
+    Press {
+        text: String,
+    },
+    /// Stops the app, clears its data and launches it.
+    ClearData,
+    /// Copies the file of this path to the device's shared storage.
+    AddMedia {
+        text: String,
+    },
     /// On a screen with nothing to name, in thousandths of the way across and down.
     Tap {
         x: u16,
@@ -107,7 +141,7 @@ pub enum Action {
     Configure {
         to: Configuration,
     },
-    /// Stops the app and opens it as another app would.
+    /// Opens the app as another app would, after stopping it unless the intent says otherwise.
     Open(Intent),
     /// Stops the app and shares this with it.
     Share {
@@ -153,6 +187,14 @@ impl Action {
             Self::Choose { .. } => "choose",
             Self::Expect { .. } => "expect",
             Self::ExpectNot { .. } => "expect_not",
+            Self::ExpectNotification { .. } => "expect_notification",
+            Self::ExpectIntent(_) => "expect_intent",
+            Self::ExpectScreenshot(_) => "expect_screenshot",
+            Self::Stroke(_) => "stroke",
+            Self::Press { .. } => "press",
+            Self::ClearData => "clear_data",
+            Self::AddMedia { .. } => "add_media",
+            Self::InsertText { .. } => "insert_text",
             Self::Tap { .. } => "tap",
             Self::TypeKeys { .. } => "type_keys",
             Self::Swipe { .. } => "swipe",
@@ -187,6 +229,7 @@ impl Action {
             | Self::SetText { target, .. }
             | Self::Choose { target, .. }
             | Self::TypeKeys { target, .. }
+| Self::InsertText { target, .. }
             | Self::Swipe { target, .. }
             | Self::Drag { target, .. }
             | Self::SetProgress { target, .. }
@@ -200,7 +243,7 @@ impl Action {
     /// The field that it types into, and the text.
     pub fn typing(&self) -> Option<(&Locator, &str)> {
         match self {
-            Self::SetText { target, text } | Self::TypeKeys { target, text } => Some((target, text)),
+            Self::SetText { target, text } | Self::TypeKeys { target, text } | Self::InsertText { target, text } => Some((target, text)),
             _ => None,
         }
     }
@@ -216,7 +259,32 @@ impl Action {
 
     /// It ends the app's task, so what it leads to does not depend on the screen.
     pub fn starts_afresh(&self) -> bool {
-        matches!(self, Self::Restart | Self::Open(_) | Self::Share { .. } | Self::Reboot | Self::Update)
+        match self {
+            Self::Open(intent) => !intent.keep_running,
+            _ => matches!(self, Self::Restart | Self::ClearData | Self::Share { .. } | Self::Reboot | Self::Update),
+        }
+    }
+
+    /// Checks the arguments that a person may have written. The error continues "step 3 …".
+    pub fn validate(&self) -> Result<(), String> {
+        match self {
+            Self::Expect { that } | Self::ExpectNot { that } => that.validate(),
+            Self::ExpectNotification { that } => that.validate_for_notification(),
+            Self::ExpectIntent(that) => that.validate(),
+            Self::ExpectScreenshot(that) => that.validate(),
+            Self::Stroke(stroke) => stroke.validate(),
+            Self::Press { text } => KeyCode::named(text).map(drop),
+            Self::AddMedia { text } if !std::path::Path::new(text).is_file() => {
+                Err(format!("adds {}, which is not a file", crate::text::one_line(text, 200)))
+            }
+            Self::AddMedia { text } => media_destination(text).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// It asserts something that only the JVM device can see.
+    pub fn looks_outside_app(&self) -> bool {
+        matches!(self, Self::ExpectNotification { .. } | Self::ExpectIntent(_))
     }
 
     /// If it cannot be done, the app is not as a script says that it should be.
@@ -238,13 +306,26 @@ impl Action {
         match self {
             Self::Expect { that } => that.holds_on(screen),
             Self::ExpectNot { that } => !that.holds_on(screen),
+            Self::ExpectNotification { that } => that.is_met_by(that.count_notifications(screen)),
+            Self::ExpectIntent(that) => that.holds_on(screen),
+            Self::ExpectScreenshot(that) => that.of.as_ref().is_none_or(|part| part.holds_on(screen)),
             _ => true,
+        }
+    }
+
+    /// For an expectation, how many things fit it.
+    pub fn count_on(&self, screen: &Screen) -> Option<usize> {
+        match self {
+            Self::Expect { that } | Self::ExpectNot { that } => Some(that.count_on(screen)),
+            Self::ExpectNotification { that } => Some(that.count_notifications(screen)),
+            Self::ExpectIntent(that) => Some(that.count_on(screen)),
+            _ => None,
         }
     }
 
     /// It works a control, whether by name or by position.
     pub fn uses_a_control(&self) -> bool {
-        self.target().is_some() || matches!(self, Self::Tap { .. })
+        self.target().is_some() || matches!(self, Self::Tap { .. } | Self::Stroke(_))
     }
 
     pub fn aimed_at(&self, locator: Locator) -> Self {
@@ -254,6 +335,7 @@ impl Action {
         | Self::SetText { target, .. }
         | Self::Choose { target, .. }
         | Self::TypeKeys { target, .. }
+| Self::InsertText { target, .. }
         | Self::Swipe { target, .. }
         | Self::Drag { target, .. }
         | Self::SetProgress { target, .. }
@@ -318,6 +400,23 @@ impl fmt::Display for Action {
             Self::Configure { to } => write!(f, "switch to {to}"),
             Self::Expect { that } => write!(f, "expect {that}"),
             Self::ExpectNot { that } => write!(f, "expect no {that}"),
+            Self::ExpectNotification { that } => {
+                let texts = Expectation { count: None, ..(**that).clone() };
+                let how_many = match that.count {
+                    None => "a notification".to_owned(),
+                    Some(0) => "no notification".to_owned(),
+                    Some(count) => crate::text::count(count, "notification", "notifications"),
+                };
+                write!(f, "expect {how_many}{}{texts}", if texts == Expectation::default() { "" } else { " with " })
+            }
+            Self::ExpectIntent(that) => write!(f, "expect {that}"),
+            Self::ExpectScreenshot(that) => write!(f, "expect the screenshot {}", Expectation::named(&that.name)),
+            Self::Stroke(stroke) => stroke.fmt(f),
+            Self::Press { text } => write!(f, "press the key {}", crate::text::one_line(text, 60)),
+            Self::AddMedia { text } => write!(f, "put {} on the device", crate::text::one_line(text, 200)),
+            Self::InsertText { target, text } => {
+                write!(f, "type \"{}\" at the cursor of {target}", crate::text::one_line(text, 60))
+            }
             Self::Tap { x, y } => write!(f, "tap {}% across and {}% down", f64::from(*x) / 10.0, f64::from(*y) / 10.0),
             Self::Wait { millis } => write!(f, "wait {}", time_of(*millis)),
             Self::WaitKilled { millis } => write!(f, "wait {} with the app's process killed", time_of(*millis)),
@@ -343,6 +442,7 @@ impl fmt::Display for Action {
             Self::Key(_)
             | Self::Rotate
             | Self::Restart
+            | Self::ClearData
             | Self::Background
             | Self::Recreate
             | Self::Kill

@@ -1,12 +1,13 @@
 //! The one table of action kinds. Scripts, the shell and the model's schema all read it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Action, EntryTarget, Expectation};
 use crate::apk::{Intent, Share};
 use crate::configuration::Configuration;
 use crate::screen::{Ability, Direction, Locator};
+use crate::text::one_line;
 
 const TOUCH: &[Parameter] = &[Parameter::Target(Ability::Touch)];
 
@@ -62,6 +63,12 @@ pub static KINDS: &[ActionKind] = &[
         ModelUse::Never,
     ),
     ActionKind::new(
+        "insert_text",
+        &[Parameter::Target(Ability::SetText), Parameter::Text],
+        "type at a field's cursor key by key, in ASCII",
+        ModelUse::Never,
+    ),
+    ActionKind::new(
         "swipe",
         &[Parameter::Target(Ability::Swipe), Parameter::Direction],
         "move a finger across a control, as to dismiss a row or to refresh a list",
@@ -108,6 +115,13 @@ pub static KINDS: &[ActionKind] = &[
         help: "touch a point, in thousandths of the screen",
         model_use: ModelUse::WithoutWidgets,
     },
+    ActionKind::new(
+        "stroke",
+        &[Parameter::Fields("{from: [500, 800], to: [500, 200], millis: 400}")],
+        "hold or move a finger for a time",
+        ModelUse::Never,
+    ),
+    ActionKind::new("press", &[Parameter::Text], "press another key, such as del, tab or dpad_down", ModelUse::Never),
     ActionKind::plain("back", "press Back", ModelUse::Always),
     ActionKind::plain("enter", "press Enter", ModelUse::Always),
     ActionKind::plain("menu", "press the menu key", ModelUse::Always),
@@ -129,6 +143,8 @@ pub static KINDS: &[ActionKind] = &[
         ModelUse::Never,
     ),
     ActionKind::plain("restart", "restart the app", ModelUse::Always),
+    ActionKind::plain("clear_data", "clear the app's data and launch it", ModelUse::Never),
+    ActionKind::new("add_media", &[Parameter::Text], "put this picture, video or sound on the device", ModelUse::Never),
     ActionKind {
         name: "open",
         shell_name: "open",
@@ -172,45 +188,25 @@ pub static KINDS: &[ActionKind] = &[
         help: "fail if the screen shows this text",
         model_use: ModelUse::Never,
     },
+    ActionKind::new(
+        "expect_notification",
+        &[Parameter::Expectation],
+        "fail unless a notification has this text",
+        ModelUse::Never,
+    ),
+    ActionKind::new(
+        "expect_intent",
+        &[Parameter::Fields("{action: SEND, matches: Tea}")],
+        "fail unless the last action sent this intent to another app",
+        ModelUse::Never,
+    ),
+    ActionKind::new(
+        "expect_screenshot",
+        &[Parameter::Fields("{name: list}")],
+        "in a replay, fail unless the screen looks as in a stored picture",
+        ModelUse::Never,
+    ),
 ];
-
-/// One of the codes in Android's `KeyEvent`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct KeyCode(pub u16);
-
-impl KeyCode {
-    pub const HOME: Self = Self(3);
-    pub const BACK: Self = Self(4);
-    pub const ENTER: Self = Self(66);
-    pub const MENU: Self = Self(82);
-}
-
-/// The keys that an action can press. Each has a row in the table under its own name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case")]
-pub enum Key {
-    Back,
-    Enter,
-    Menu,
-}
-
-impl Key {
-    pub fn code(self) -> KeyCode {
-        match self {
-            Self::Back => KeyCode::BACK,
-            Self::Enter => KeyCode::ENTER,
-            Self::Menu => KeyCode::MENU,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Back => "back",
-            Self::Enter => "enter",
-            Self::Menu => "menu",
-        }
-    }
-}
 
 /// The ways to touch a control that test timing. Each has a row in the table under its own name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -260,6 +256,8 @@ pub enum Parameter {
     Entry,
     Expectation,
     Configuration,
+    /// A map that only this kind of action takes, with an example in YAML.
+    Fields(&'static str),
 }
 
 /// When the model is offered a kind of action.
@@ -291,6 +289,9 @@ pub struct Arguments {
     pub entry: Option<EntryTarget>,
     pub that: Option<Expectation>,
     pub to: Option<Configuration>,
+    /// An `Action` has these beside the others too.
+    #[serde(skip)]
+    pub fields: Option<Value>,
 }
 
 impl ActionKind {
@@ -321,13 +322,16 @@ impl ActionKind {
 
     /// If it cannot be done, the app is not as a script says that it should be.
     pub fn is_assertion(&self) -> bool {
-        self.parameters == [Parameter::Expectation] || self.name == "scroll_to"
+        self.name.starts_with("expect") || self.name == "scroll_to"
     }
 
     /// Fails if an argument is missing.
     pub fn build(&self, arguments: &Arguments) -> Result<Action, String> {
         if let (Some(intent), [Parameter::Intent]) = (&arguments.intent, self.parameters) {
             return open(intent.clone());
+        }
+        if let Some(fields) = arguments.fields.clone() {
+            return self.with_fields(fields).map_err(|error| format!("is faulty: {}", one_line(&error.to_string(), 300)));
         }
         if arguments.what.as_ref().is_some_and(|what| what.text.is_none() && what.file.is_none()) {
             return Err("shares nothing: it needs a text or a file".to_owned());
@@ -338,6 +342,15 @@ impl ActionKind {
         }
         fields["do"] = self.name.into();
         serde_json::from_value(fields).map_err(|_| format!("{} lacks an argument", self.name))
+    }
+
+    fn with_fields(&self, fields: Value) -> serde_json::Result<Action> {
+        match self.name {
+            "stroke" => serde_json::from_value(fields).map(Action::Stroke),
+            "expect_intent" => serde_json::from_value(fields).map(Action::ExpectIntent),
+            _ if fields.is_string() => self.with_fields(json!({"name": fields})),
+            _ => serde_json::from_value(fields).map(Action::ExpectScreenshot),
+        }
     }
 }
 
@@ -359,8 +372,12 @@ impl Action {
     }
 
     pub fn arguments(&self) -> Arguments {
+        let with_fields = |fields| Arguments { fields: Some(fields), ..Arguments::default() };
         match self {
             Self::Open(intent) => Arguments { intent: Some(intent.clone()), ..Arguments::default() },
+            Self::Stroke(stroke) => with_fields(json!(stroke)),
+            Self::ExpectIntent(that) => with_fields(json!(that)),
+            Self::ExpectScreenshot(that) => with_fields(json!(that)),
             _ => serde_json::from_value(json!(self)).unwrap_or_default(),
         }
     }
@@ -381,7 +398,10 @@ pub mod tests {
                         let name = "Save".to_owned();
                         arguments.target = Some(Locator { role: Role::Row, name, nth: 1, resource_id: "a".into() });
                     }
+                    Parameter::Text if kind.name == "press" => arguments.text = Some("del".into()),
+                    Parameter::Text if kind.name == "add_media" => arguments.text = Some("docs/report.png".into()),
                     Parameter::Text => arguments.text = Some("Tea".into()),
+                    Parameter::Fields(example) => arguments.fields = serde_saphyr::from_str(example).ok(),
                     Parameter::Direction => arguments.direction = Some(Direction::Left),
                     Parameter::Point => (arguments.x, arguments.y) = (Some(1), Some(1000)),
                     Parameter::Percent => arguments.percent = Some(80),
@@ -390,12 +410,15 @@ pub mod tests {
                     }
                     Parameter::Duration => arguments.millis = Some(1500),
                     Parameter::Intent => {
-                        let extras = [("on".to_owned(), "No".to_owned())].into();
+                        let extras = serde_saphyr::from_str("{on: 'No', id: {long: 7}, pinned: true}").unwrap();
                         arguments.intent = Some(Intent { extras, ..Intent::to_activity("app.Main") });
                     }
                     Parameter::Share => arguments.what = Some(Share { text: Some("007".into()), ..Share::default() }),
                     Parameter::Entry => {
                         arguments.entry = Some(EntryTarget { killed: true, ..EntryTarget::named("No") });
+                    }
+                    Parameter::Expectation if kind.name == "expect_notification" => {
+                        arguments.that = Some(Expectation::named("No"));
                     }
                     Parameter::Expectation => {
                         arguments.that = Some(Expectation { checked: Some(true), ..Expectation::named("No") });

@@ -1,8 +1,10 @@
 //! Finds a step's control on a screen that may be another device's, or another day's.
 
+use regex::Regex;
+
 use super::ScriptStep;
-use super::ignore::{Ignore, without_dates, without_digits};
-use crate::action::Action;
+use super::ignore::{Ignore, without_dates, lower_case_without_digits};
+use crate::action::{Action, Expectation};
 use crate::screen::{Ability, Locator, Role, Screen, Widget};
 use crate::text::words;
 
@@ -27,13 +29,16 @@ impl ScriptStep {
 
     /// The step's control, which may be a denied one. A way of matching is tried only if no stricter one finds any.
     pub(super) fn find<'a>(&self, wanted: &Locator, ability: Ability, screen: &'a Screen) -> Option<&'a Widget> {
-        let widgets = screen.all_widgets();
+        let mut widgets = screen.all_widgets();
+        if let Some(filter) = &self.filter {
+            widgets = nearest_first(widgets, filter, screen);
+        }
         let matches = |way| Vec::from_iter(widgets.iter().copied().filter(|widget| self.fits(way, wanted, widget)));
         let candidates = WAYS.into_iter().map(matches).find(|found| found.iter().any(|widget| widget.can(ability)))?;
         let with_id: Vec<_> = candidates.iter().copied().filter(|widget| has_id(wanted, widget)).collect();
         let found = match with_id[..] {
             [only] if !wanted.resource_id.is_empty() && !only.in_list => Some(only),
-            _ if self.any_role => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
+            _ if self.any_role || self.filter.is_some() => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
             _ => candidates.get(wanted.nth).copied(),
         };
         let found = found.filter(|widget| widget.can(ability))?;
@@ -41,6 +46,7 @@ impl ScriptStep {
         let is_meant_too = |denied: &&Widget| {
             self.any_role
                 && !denied.bounds.intersection(found.bounds).is_empty()
+                && widgets.iter().any(|candidate| std::ptr::eq(*candidate, *denied))
                 && WAYS.into_iter().any(|way| self.fits(way, wanted, denied))
         };
         Some(screen.denied.iter().map(|denied| &denied.widget).find(is_meant_too).unwrap_or(found))
@@ -55,11 +61,12 @@ impl ScriptStep {
         let ignores = |part| self.ignore >= Some(part);
         let is_same = |simplified: fn(&str) -> String| simplified(&found.name) == simplified(&wanted.name);
         match way {
+            Way::SameName if self.filter.is_some() && wanted.name.is_empty() => has_role && has_id,
             Way::SameName => has_role && found.name == wanted.name && (are_named || has_id),
             Way::OtherCaseOrRole => has_id && are_named && is_same(str::to_lowercase),
             Way::OneOfItsTexts => self.any_role && has_id && widget.labels.contains(&wanted.name),
             Way::OtherDates => ignores(Ignore::Dates) && has_role && has_id && are_named && is_same(without_dates),
-            Way::OtherDigits => ignores(Ignore::Digits) && has_role && has_id && are_named && is_same(without_digits),
+            Way::OtherDigits => ignores(Ignore::Digits) && has_role && has_id && are_named && is_same(lower_case_without_digits),
             Way::SameId => {
                 (wanted.name.is_empty() || ignores(Ignore::Name))
                     && has_role
@@ -67,7 +74,7 @@ impl ScriptStep {
                     && !wanted.resource_id.is_empty()
             }
             Way::OtherDigitsAndRole => {
-                ignores(Ignore::Digits) && has_similar_role && has_id && are_named && is_same(without_digits)
+                ignores(Ignore::Digits) && has_similar_role && has_id && are_named && is_same(lower_case_without_digits)
             }
             Way::NoTextOfItsOwn => {
                 let is_unlabelled = wanted.name == wanted.resource_id;
@@ -80,6 +87,19 @@ impl ScriptStep {
             }
         }
     }
+}
+
+/// The widgets that have the filter's pattern and relations.
+fn nearest_first<'a>(mut widgets: Vec<&'a Widget>, filter: &Expectation, screen: &Screen) -> Vec<&'a Widget> {
+    let Ok(pattern) = filter.matches.as_deref().map(Regex::new).transpose() else { return Vec::new() };
+    let distance = filter.distances(&screen.elements);
+    widgets.retain(|widget| {
+        let mut texts = widget.labels.iter().chain([&widget.locator.name]);
+        distance(widget.bounds).is_some()
+            && pattern.as_ref().is_none_or(|pattern| texts.any(|text| pattern.is_match(text)))
+    });
+    widgets.sort_by_key(|widget| distance(widget.bounds));
+    widgets
 }
 
 /// A way in which a widget can fit a step's control. Those that change the name need the step's `ignore`.

@@ -57,7 +57,6 @@ pub fn without_dates(name: &str) -> String {
     DATE_OR_TIME.replace_all(&name.to_lowercase(), "\u{fffc}").into_owned()
 }
 
-/// In lower case.
-pub fn without_digits(name: &str) -> String {
-    name.chars().filter(|c| !c.is_numeric()).flat_map(char::to_lowercase).collect()
+pub fn lower_case_without_digits(name: &str) -> String {
+    crate::text::without_digits(name).to_lowercase()
 }

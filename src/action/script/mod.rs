@@ -1,21 +1,29 @@
 //! A script: steps in a YAML file that a person can read and edit.
 
+mod blocks;
 mod find;
 mod ignore;
 mod read;
 mod short_form;
+mod step;
 mod values;
 mod write;
 
 #[cfg(test)]
 mod tests;
 
+pub use blocks::{Block, Condition, Cursor, MAX_ROUNDS, Next};
+pub(super) use ignore::lower_case_without_digits;
+pub(super) use read::SubFlows;
+pub use values::Values;
+
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::ignore::Ignore;
+use super::maestro::{self, Flow};
 use super::{Action, Expectation};
 use crate::screen::{Locator, Role, Screen};
 use crate::start_time::StartTime;
@@ -27,6 +35,9 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(8 * 24 * 3600);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Script {
+    /// What reports call it.
+    pub name: Option<String>,
+    pub tags: Vec<String>,
     /// The package that it was made for.
     pub app: Option<String>,
     pub launcher: Option<String>,
@@ -42,7 +53,13 @@ pub struct Script {
     pub when: Option<Expectation>,
     /// Its `let`, by name.
     pub values: BTreeMap<String, values::Source>,
+    /// With those of its sub-flows in their places.
     pub steps: Vec<ScriptStep>,
+    pub blocks: Vec<Block>,
+    /// A Maestro flow has this in place of steps.
+    pub flow: Option<Flow>,
+    /// The files that it runs, as canonical paths.
+    pub sub_flows: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +68,13 @@ pub struct ScriptStep {
     /// The script names no role, so the one in the action's locator means nothing.
     any_role: bool,
     ignore: Option<Ignore>,
+    /// The pattern and the relations that its control must have.
+    filter: Option<Box<Expectation>>,
+    /// It is skipped if it cannot be taken.
+    pub is_optional: bool,
+    pub timeout: Option<Duration>,
+    /// The file name of the sub-flow that it is from.
+    pub source: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -62,8 +86,13 @@ pub enum MatchQuality {
 }
 
 impl Script {
-    pub fn load(path: &Path) -> Result<Self, String> {
-        read_small_file(path).and_then(|text| Self::parse(&text)).map_err(|why| {
+    /// Reads a script or a Maestro flow, with these values in place of their placeholders.
+    pub fn load(path: &Path, values: &Values) -> Result<Self, String> {
+        let text = read_small_file(path);
+        if let Some(text) = text.as_ref().ok().filter(|text| maestro::is_flow(text)) {
+            return maestro::read(text, path, values).map_err(|why| format!("{} cannot be played: {why}", path.display()));
+        }
+        text.and_then(|text| Self::read(&text, path, values)).map_err(|why| {
             format!(
                 "{} cannot be used: {why}. A script has `steps:` and then lines like `- touch: Save`; \
                  `droidagent shell` records one",
@@ -72,8 +101,17 @@ impl Script {
         })
     }
 
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(&self.blocks, 0..self.steps.len())
+    }
+
+    pub fn compares_screenshots(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::ExpectScreenshot(_)))
+            || self.flow.as_ref().is_some_and(|flow| flow.compares_screenshots)
+    }
+
     pub fn signs_in(&self) -> bool {
-        self.steps.iter().any(ScriptStep::types_secret)
+        self.steps.iter().any(ScriptStep::types_secret) || self.flow.as_ref().is_some_and(|flow| !flow.secrets.is_empty())
     }
 
     /// Its first steps are for the base build.
@@ -100,7 +138,7 @@ impl From<Action> for ScriptStep {
     /// A step on the way to a crash or a finding, whose control is found whatever numbers it shows.
     fn from(action: Action) -> Self {
         let ignore = action.target().and_then(|(target, _)| Ignore::for_replay(target));
-        Self { action, any_role: false, ignore }
+        Self { any_role: false, ignore, ..Self::in_any_role(action) }
     }
 }
 
@@ -118,7 +156,7 @@ impl ScriptStep {
 
     /// The action, whose target is to be found by its name or id whatever its role.
     pub fn in_any_role(action: Action) -> Self {
-        Self { action, any_role: true, ignore: None }
+        Self { action, any_role: true, ignore: None, filter: None, is_optional: false, timeout: None, source: None }
     }
 
     pub fn touching(name: &str) -> Self {
@@ -183,8 +221,12 @@ impl fmt::Display for ScriptStep {
             if target.name.is_empty() && !target.resource_id.is_empty() {
                 shown = format!("{shown} with id {}", target.resource_id);
             }
+            if let Some(filter) = &self.filter {
+                shown = format!("{shown} {}{filter}", if filter.matches.is_some() { "with " } else { "" });
+            }
             text = text.replace(&target.to_string(), &shown);
         }
-        f.write_str(&one_line(&text, 300))
+        f.write_str(&one_line(&text, 300))?;
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " ({})", one_line(source, 100)))
     }
 }

@@ -1,23 +1,25 @@
-//! Parses a script's YAML.
+//! Parses a script's YAML, and that of its sub-flows.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use serde::de::{self, Deserializer, EnumAccess, VariantAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
-use super::ignore::Ignore;
 use super::short_form::{Form, Written};
+use super::step::{Body, ControlFields, OPTIONS, Run, WrittenAction, WrittenStep, duration, expectation};
 use super::values::Source;
-use super::{LATEST_FORMAT, LONGEST_WAIT, Script, ScriptStep};
-use crate::action::{Action, ActionKind, Arguments, EntryTarget, Expectation, KINDS, Parameter};
-use crate::apk::{Intent, Share};
-use crate::configuration::Configuration;
+use super::{Block, Condition, LATEST_FORMAT, MAX_ROUNDS, Script, Values};
+use crate::action::{Action, Expectation};
 use crate::migrate;
-use crate::screen::{Direction, Locator, Role, THOUSANDTHS};
 use crate::start_time::StartTime;
-use crate::text::{one_line, yaml_fault};
+use crate::text::{one_line, read_small_file, yaml_fault};
+
+const MAX_SUB_FLOW_DEPTH: usize = 10;
+const MAX_SUB_FLOWS: usize = 2000;
+/// With those of its sub-flows.
+const MAX_STEPS: usize = 100_000;
 
 #[derive(Deserialize)]
 struct Version {
@@ -27,8 +29,10 @@ struct Version {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ScriptFile {
-    #[serde(rename = "format")]
-    _format: Option<u32>,
+    format: Option<u32>,
+    name: Option<String>,
+    #[serde(default)]
+    tags: Vec<String>,
     app: Option<String>,
     launcher: Option<String>,
     now: Option<StartTime>,
@@ -42,106 +46,105 @@ struct ScriptFile {
     steps: Vec<WrittenStep>,
 }
 
-/// A step as the file has it, before it is checked.
-struct WrittenStep {
-    kind: &'static ActionKind,
-    value: StepValue,
+/// The file whose steps are being read.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    yaml: &'a str,
+    path: &'a Path,
+    values: &'a Values,
+    is_sub_flow: bool,
+    /// Set if the file's format implies an `ignore`, which it does only in a script that is no test.
+    loose_format: Option<Option<u32>>,
+    /// Of the step that these lie in.
+    timeout: Option<Duration>,
 }
 
-/// What follows the action's name. The kind's first parameter says which to expect.
-enum StepValue {
-    None,
-    Control(Written<ControlFields>),
-    Text(String),
-    Direction(Direction),
-    Expectation(Written<Expectation>),
-    Point(PointFields),
-    Duration(String),
-    Intent(Intent),
-    Share(Written<Share>),
-    Entry(Written<EntryTarget>),
-    Configuration(Option<Configuration>),
+/// Opens the files that a script or a flow runs, within limits.
+#[derive(Default)]
+pub struct SubFlows {
+    /// Those that are being read, outermost first.
+    chain: Vec<PathBuf>,
+    pub opened: Vec<PathBuf>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a control, such as {role: button, name: Save}")]
-struct ControlFields {
-    role: Option<Role>,
-    name: Option<String>,
-    nth: Option<usize>,
-    resource_id: Option<String>,
-    ignore: Option<Ignore>,
-    text: Option<String>,
-    direction: Option<Direction>,
-    percent: Option<u8>,
-    x: Option<u16>,
-    y: Option<u16>,
+impl SubFlows {
+    /// Returns the file's text. `leave` must follow.
+    pub fn enter(&mut self, path: &Path) -> Result<String, String> {
+        let text = read_small_file(path)?;
+        let canonical = path.canonicalize().map_err(|error| error.to_string())?;
+        if self.chain.contains(&canonical) {
+            return Err("it runs itself".to_owned());
+        }
+        if self.chain.len() == MAX_SUB_FLOW_DEPTH || self.opened.len() == MAX_SUB_FLOWS {
+            return Err(format!("sub-flows may be {MAX_SUB_FLOW_DEPTH} deep, and {MAX_SUB_FLOWS} in all"));
+        }
+        self.chain.push(canonical.clone());
+        self.opened.push(canonical);
+        Ok(text)
+    }
+
+    pub fn leave(&mut self) {
+        self.chain.pop();
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a point, such as {x: 500, y: 250}")]
-struct PointFields {
-    x: u16,
-    y: u16,
+struct Reader {
+    script: Script,
+    sub_flows: SubFlows,
 }
 
 impl Script {
-    pub(super) fn parse(yaml: &str) -> Result<Self, String> {
-        if !yaml.split(['\n', '\r']).any(|line| line.trim_start().starts_with(|c| c != '#')) {
-            return Err("it has no steps".to_owned());
-        }
-        let version: Version = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
-        if let Some(format) = version.format.filter(|format| !(1..=LATEST_FORMAT).contains(format)) {
-            return Err(format!("it has format {format}, and this droidagent reads formats up to {LATEST_FORMAT}"));
-        }
-        let file: ScriptFile = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
-        let has_assertion = file.steps.iter().any(|step| step.kind.is_assertion());
-        let implied_ignore = |control: &ControlFields| {
-            let ignore = migrate::script::ignore_of(&json!(control), version.format, has_assertion)?;
-            serde_json::from_value(ignore.into()).ok()
-        };
-        let mut steps = Vec::new();
-        for (step, number) in file.steps.into_iter().zip(1..) {
-            steps.push(step.check(yaml, implied_ignore).map_err(|why| format!("step {number} {why}"))?);
-        }
-        if steps.iter().filter(|step| step.action == Action::Update).count() > 1 {
-            return Err("it has `update` twice, and there is only one base build".to_owned());
-        }
-        let when =
-            file.when.map(|when| expectation(when.form(yaml))).transpose().map_err(|why| format!("`when` {why}"))?;
-        let mut values = BTreeMap::new();
-        for (name, written) in file.values {
-            let source = source(written.form(yaml)).map_err(|why| format!("`let: {}` {why}", one_line(&name, 40)))?;
-            values.insert(name, source);
-        }
+    #[cfg(test)]
+    pub fn parse(yaml: &str) -> Result<Self, String> {
+        Self::read(yaml, Path::new(""), &Values::default())
+    }
+
+    pub(super) fn read(yaml: &str, path: &Path, values: &Values) -> Result<Self, String> {
+        let file = parse_file(yaml)?;
+        let is_plain_action = |step: &WrittenStep| matches!(&step.body, Body::Action(it) if !it.kind.is_assertion());
+        let loose_format = file.steps.iter().all(is_plain_action).then_some(file.format);
+        let when = file.when.map(|when| checked_expectation(when.form(yaml))).transpose();
         let script = Self {
+            name: file.name,
+            tags: file.tags,
             app: file.app,
             launcher: file.launcher,
             now: file.now,
             seed: file.seed,
             keep_data: file.keep_data,
             finding: file.finding,
-            when,
-            values,
-            steps,
+            when: when.map_err(|why| format!("`when` {why}"))?,
+            ..Self::default()
         };
-        for (step, number) in script.steps.iter().zip(1..) {
-            if let Some(that) = step.action.arguments().that {
-                let matches = that.matches.as_ref().map(|pattern| script.without_values(pattern));
-                Expectation { matches, ..that }.validate().map_err(|why| format!("step {number} {why}"))?;
-            }
+        let mut reader = Reader { script, sub_flows: SubFlows::default() };
+        let values = &reader.add_values(file.values, yaml, values.clone())?;
+        reader.add_steps(file.steps, Scope { yaml, path, values, is_sub_flow: false, loose_format, timeout: None })?;
+        if reader.script.steps.iter().filter(|step| step.action == Action::Update).count() > 1 {
+            return Err("it has `update` twice, and there is only one base build".to_owned());
         }
-        Ok(script)
+        Ok(Self { sub_flows: reader.sub_flows.opened, ..reader.script })
     }
 }
 
-fn expectation(form: Form<Expectation>) -> Result<Expectation, String> {
-    let expectation = unchecked_expectation(form)?;
-    expectation.validate().map(|()| expectation)
+fn parse_file(yaml: &str) -> Result<ScriptFile, String> {
+    if !yaml.split(['\n', '\r']).any(|line| line.trim_start().starts_with(|c| c != '#')) {
+        return Err("it has no steps".to_owned());
+    }
+    let version: Version = serde_saphyr::from_str(yaml).map_err(yaml_fault)?;
+    if let Some(format) = version.format.filter(|format| !(1..=LATEST_FORMAT).contains(format)) {
+        return Err(format!("it has format {format}, and this droidagent reads formats up to {LATEST_FORMAT}"));
+    }
+    serde_saphyr::from_str(yaml).map_err(yaml_fault).map_err(|why| {
+        match OPTIONS.iter().find(|option| why.contains(&format!("unknown field `{option}`"))) {
+            Some(option) => format!("{why}; write `{option}` on a line of its own, under the step's action"),
+            None => why,
+        }
+    })
 }
 
-fn unchecked_expectation(form: Form<Expectation>) -> Result<Expectation, String> {
-    form.or_bare(|name| Expectation::named(&name))
+fn checked_expectation(form: Form<Expectation>) -> Result<Expectation, String> {
+    let expectation = expectation(form)?;
+    expectation.validate().map(|()| expectation)
 }
 
 fn source(form: Form<Expectation>) -> Result<Source, String> {
@@ -150,135 +153,124 @@ fn source(form: Form<Expectation>) -> Result<Source, String> {
         Form::Bare(name) => Source::generator(&name).ok_or_else(|| SOURCES.to_owned()),
         Form::List(choices) if choices.is_empty() => Err(SOURCES.to_owned()),
         Form::List(choices) => Ok(Source::OneOf(choices)),
-        shown @ Form::Full(_) => Ok(Source::Shown(Box::new(expectation(shown)?))),
+        shown @ Form::Full(_) => Ok(Source::Shown(Box::new(checked_expectation(shown)?))),
     }
 }
 
-impl WrittenStep {
-    fn check(
-        self,
+impl Reader {
+    /// Adds a file's `let`, apart from the names that have been given values, and returns the values of its steps.
+    fn add_values(
+        &mut self,
+        written: BTreeMap<String, Written<Expectation>>,
         yaml: &str,
-        implied_ignore: impl Fn(&ControlFields) -> Option<Ignore>,
-    ) -> Result<ScriptStep, String> {
-        let (mut any_role, mut ignore) = (false, None);
-        let arguments = match self.value {
-            StepValue::None => Arguments::default(),
-            StepValue::Configuration(to) => Arguments { to: Some(to.unwrap_or_default()), ..Arguments::default() },
-            StepValue::Text(text) => Arguments { text: Some(text), ..Arguments::default() },
-            StepValue::Direction(direction) => Arguments { direction: Some(direction), ..Arguments::default() },
-            StepValue::Expectation(written) => {
-                Arguments { that: Some(unchecked_expectation(written.form(yaml))?), ..Arguments::default() }
+        mut values: Values,
+    ) -> Result<Values, String> {
+        for (name, written) in written {
+            let source = source(written.form(yaml)).map_err(|why| format!("`let: {}` {why}", one_line(&name, 40)))?;
+            let is_declared_outside = values.get(&name) == Some(&format!("${{{name}}}"));
+            if values.get(&name).is_none() || is_declared_outside {
+                values.declare(&name);
+                self.script.values.entry(name).or_insert(source);
             }
-            StepValue::Control(written) => {
-                let fields = written
-                    .form(yaml)
-                    .or_bare(|name| ControlFields { name: Some(name), ..ControlFields::default() })?;
-                any_role = fields.role.is_none();
-                ignore = fields.ignore.or_else(|| implied_ignore(&fields));
-                fields.check(self.kind)?
-            }
-            StepValue::Point(PointFields { x, y }) if x.max(y) <= THOUSANDTHS => {
-                Arguments { x: Some(x), y: Some(y), ..Arguments::default() }
-            }
-            StepValue::Point(_) => return Err("needs x and y from 0 to 1000".to_owned()),
-            StepValue::Duration(text) => {
-                let time = humantime::parse_duration(&text).ok().filter(|time| *time <= LONGEST_WAIT);
-                let time = time.ok_or("needs a time such as 2s or 500ms, up to 8 days")?;
-                Arguments { millis: Some(time.as_millis() as u64), ..Arguments::default() }
-            }
-            StepValue::Intent(intent) => Arguments { intent: Some(intent), ..Arguments::default() },
-            StepValue::Share(written) => {
-                let what = written.form(yaml).or_bare(|text| Share { text: Some(text), ..Share::default() })?;
-                Arguments { what: Some(what), ..Arguments::default() }
-            }
-            StepValue::Entry(written) => {
-                let entry = written.form(yaml).or_bare(|name| EntryTarget::named(&name))?;
-                Arguments { entry: Some(entry), ..Arguments::default() }
-            }
-        };
-        Ok(ScriptStep { action: self.kind.build(&arguments)?, any_role, ignore })
-    }
-}
-
-impl ControlFields {
-    fn check(self, kind: &ActionKind) -> Result<Arguments, String> {
-        if kind.parameters.len() == 1 && (self.text.is_some() || self.direction.is_some()) {
-            return Err(format!(
-                "is a {}, which takes no text or direction: what a control says is its name",
-                kind.name
-            ));
         }
-        if self.role.is_none() && self.name.is_none() && self.resource_id.is_none() {
-            return Err("names no control: it needs a name, a resource_id or a role".to_owned());
-        }
-        if kind.parameters.contains(&Parameter::Text) && self.text.is_none() {
-            return Err("needs a text".to_owned());
-        }
-        if kind.parameters.contains(&Parameter::Direction) && self.direction.is_none() {
-            return Err("needs a direction".to_owned());
-        }
-        if kind.parameters.contains(&Parameter::Percent) && self.percent.is_none_or(|percent| percent > 100) {
-            return Err("needs a percent from 0 to 100".to_owned());
-        }
-        if kind.parameters.contains(&Parameter::Point)
-            && [self.x, self.y].iter().any(|at| at.is_none_or(|at| at > THOUSANDTHS))
-        {
-            return Err("needs x and y from 0 to 1000".to_owned());
-        }
-        let target = Locator {
-            role: self.role.unwrap_or(Role::Button),
-            name: self.name.unwrap_or_default(),
-            nth: self.nth.unwrap_or(0),
-            resource_id: self.resource_id.unwrap_or_default(),
-        };
-        Ok(Arguments {
-            target: Some(target),
-            text: self.text,
-            direction: self.direction,
-            percent: self.percent,
-            x: self.x,
-            y: self.y,
-            ..Arguments::default()
-        })
-    }
-}
-
-/// A step is written as serde writes an enum, with the table's names for variants.
-impl<'de> Deserialize<'de> for WrittenStep {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_enum("step", &[], StepVisitor)
-    }
-}
-
-struct StepVisitor;
-
-impl<'de> Visitor<'de> for StepVisitor {
-    type Value = WrittenStep;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a step, such as `back` or `touch: {name: Save}`")
+        Ok(values)
     }
 
-    fn visit_enum<A: EnumAccess<'de>>(self, step: A) -> Result<WrittenStep, A::Error> {
-        let (name, rest): (String, _) = step.variant()?;
-        let Some(kind) = ActionKind::named(&name) else {
-            let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
-            let unknown = format!("there is no action `{}`; write one of {}", one_line(&name, 40), names.join(", "));
-            return Err(de::Error::custom(unknown));
+    fn add_steps(&mut self, steps: Vec<WrittenStep>, scope: Scope) -> Result<(), String> {
+        for (step, number) in steps.into_iter().zip(1..) {
+            self.add_step(step, scope).map_err(|why| format!("step {number} {why}"))?;
+        }
+        Ok(())
+    }
+
+    fn add_step(&mut self, WrittenStep { body, options }: WrittenStep, scope: Scope) -> Result<(), String> {
+        let timeout = options.timeout.as_deref().map(duration).transpose().map_err(|why| format!("`timeout` {why}"))?;
+        let scope = Scope { timeout: timeout.or(scope.timeout), ..scope };
+        if options.repeat.is_some_and(|times| times > MAX_ROUNDS) {
+            return Err(format!("can be repeated up to {MAX_ROUNDS} times"));
+        }
+        let (first_step, first_block) = (self.script.steps.len(), self.script.blocks.len());
+        let mut loop_condition = None;
+        for (key, written) in options.conditions {
+            let that = scope.values.fill(&expectation(written.form(scope.yaml))?);
+            self.check_texts(&that, scope)?;
+            self.script.sample_values().fill(&that).validate().map_err(|why| format!("`{key}` {why}"))?;
+            let is_wanted = key == "if" || key == "while";
+            let condition = Condition { that, is_wanted, timeout: timeout.unwrap_or_default() };
+            if key == "if" || key == "unless" {
+                self.script.blocks.push(Block { steps: 0..0, condition: Some(condition), rounds: Some(1) });
+            } else if loop_condition.replace(condition).is_some() {
+                return Err("has both `while` and `until`; keep one".to_owned());
+            }
+        }
+        if loop_condition.is_some() || options.repeat.is_some() {
+            self.script.blocks.push(Block { steps: 0..0, condition: loop_condition, rounds: options.repeat });
+        }
+        let own_blocks = first_block..self.script.blocks.len();
+        match body {
+            Body::Action(action) => self.add_action(*action, options.is_optional, scope)?,
+            _ if options.is_optional => return Err("has several steps, so it cannot be optional; use `if`".to_owned()),
+            Body::Steps(steps) => self.add_steps(steps, scope).map_err(|why| format!("has steps whose {why}"))?,
+            Body::Run(run) => {
+                let run = run.form(scope.yaml).or_bare(|file| Run { file: file.into(), with: BTreeMap::new() })?;
+                let name = one_line(&run.file.to_string_lossy(), 200);
+                self.add_sub_flow(run, scope).map_err(|why| format!("runs {name}, and there: {why}"))?;
+            }
+        }
+        let steps = first_step..self.script.steps.len();
+        if steps.is_empty() {
+            return Err("has no steps".to_owned());
+        }
+        self.script.blocks[own_blocks].iter_mut().for_each(|block| block.steps = steps.clone());
+        Ok(())
+    }
+
+    fn add_action(&mut self, action: WrittenAction, is_optional: bool, scope: Scope) -> Result<(), String> {
+        if self.script.steps.len() == MAX_STEPS {
+            return Err(format!("is past the {MAX_STEPS} steps that a script may have"));
+        }
+        let implied_ignore = |control: &ControlFields| {
+            let ignore = migrate::script::ignore_of(&json!(control), scope.loose_format?)?;
+            serde_json::from_value(ignore.into()).ok()
         };
-        let value = match kind.parameters.first() {
-            None => rest.unit_variant().map(|()| StepValue::None)?,
-            Some(Parameter::Point) => StepValue::Point(rest.newtype_variant()?),
-            Some(Parameter::Duration) => StepValue::Duration(rest.newtype_variant()?),
-            Some(Parameter::Intent) => StepValue::Intent(rest.newtype_variant()?),
-            Some(Parameter::Share) => StepValue::Share(rest.newtype_variant()?),
-            Some(Parameter::Entry) => StepValue::Entry(rest.newtype_variant()?),
-            Some(Parameter::Configuration) => StepValue::Configuration(rest.newtype_variant()?),
-            Some(Parameter::Text) => StepValue::Text(rest.newtype_variant()?),
-            Some(Parameter::Expectation) => StepValue::Expectation(rest.newtype_variant()?),
-            Some(Parameter::Direction) => StepValue::Direction(rest.newtype_variant()?),
-            Some(Parameter::Target(_) | Parameter::Percent) => StepValue::Control(rest.newtype_variant()?),
-        };
-        Ok(WrittenStep { kind, value })
+        let mut step = scope.values.fill_step(&action.into_step(scope.yaml, implied_ignore)?);
+        (step.is_optional, step.timeout) = (is_optional, scope.timeout);
+        if scope.is_sub_flow {
+            step.source = scope.path.file_name().map(|name| name.to_string_lossy().into_owned());
+        }
+        if let Action::AddMedia { text } = &mut step.action {
+            *text = scope.path.with_file_name(&*text).to_string_lossy().into_owned();
+        }
+        self.check_texts(&(&step.action, &step.filter), scope)?;
+        let sample = self.script.sample_values().fill_step(&step);
+        sample.action.validate()?;
+        sample.filter.map_or(Ok(()), |filter| filter.validate_conditions())?;
+        self.script.steps.push(step);
+        Ok(())
+    }
+
+    /// A misspelt value could make an `expect_not` pass. Outside a sub-flow, the app's own text may look like one.
+    fn check_texts(&self, texts: &impl serde::Serialize, scope: Scope) -> Result<(), String> {
+        match scope.values.missing_in(texts).filter(|_| scope.is_sub_flow) {
+            Some(name) => Err(format!("uses ${{{}}}, which has no value; give it one under `with`", one_line(&name, 40))),
+            None => Ok(()),
+        }
+    }
+
+    fn add_sub_flow(&mut self, run: Run, outer: Scope) -> Result<(), String> {
+        let path = &outer.path.with_file_name(&run.file);
+        let yaml = &self.sub_flows.enter(path)?;
+        if crate::action::maestro::is_flow(yaml) {
+            return Err("it is a Maestro flow, which only another flow can run; pass it as --setup".to_owned());
+        }
+        let file = parse_file(yaml)?;
+        let mut values = outer.values.clone();
+        for (name, value) in &run.with {
+            values.set(name, Some(outer.values.fill(value)));
+        }
+        let values = &self.add_values(file.values, yaml, values)?;
+        self.add_steps(file.steps, Scope { yaml, path, values, is_sub_flow: true, loose_format: None, ..outer })?;
+        self.sub_flows.leave();
+        Ok(())
     }
 }

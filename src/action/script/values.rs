@@ -1,16 +1,26 @@
-//! A script's `let`: values that are generated, or read from the screen, each time that it is played.
+//! A script's `${name}` values. Those of `let` are generated, or read from the screen, each time that it is played.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use fastrand::Rng;
+use regex::{Captures, Regex};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Script, ScriptStep};
-use crate::action::{Action, Expectation};
+use super::{Condition, Script, ScriptStep};
+use crate::action::Expectation;
 use crate::screen::Screen;
 
 const PUNCTUATION: &[u8] = b"!#%&'()*+,-./:;=?@_\"";
 const OTHER_LETTERS: [char; 6] = ['é', 'ß', 'ñ', 'Ж', 'ש', '茶'];
+
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{([^${}]+)\}").expect("the pattern is valid"));
+
+/// By name. A value that is only known later, as a secret is, stands here as its own placeholder.
+#[derive(Debug, Clone, Default)]
+pub struct Values(BTreeMap<String, String>);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -57,43 +67,85 @@ fn word(rng: &mut Rng) -> String {
     std::iter::once(rng.uppercase()).chain((0..6).map(|_| rng.lowercase())).collect()
 }
 
+impl Values {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    /// With None, the name has no value.
+    pub fn set(&mut self, name: &str, value: Option<String>) {
+        match value {
+            Some(value) => self.0.insert(name.to_owned(), value),
+            None => self.0.remove(name),
+        };
+    }
+
+    /// Declares a name whose value is only known later.
+    pub fn declare(&mut self, name: &str) {
+        self.set(name, Some(format!("${{{name}}}")));
+    }
+
+    /// The name of a placeholder among the texts that has no value.
+    pub(super) fn missing_in(&self, texts: &impl Serialize) -> Option<String> {
+        let json = json!(texts).to_string();
+        PLACEHOLDER.captures_iter(&json).map(|found| found[1].to_owned()).find(|name| self.get(name).is_none())
+    }
+
+    /// The same with the values in all of its texts. A pattern matches them as they stand.
+    pub(super) fn fill<T: Serialize + DeserializeOwned + Clone>(&self, texts: &T) -> T {
+        let mut fields = json!(texts);
+        self.fill_field(&mut fields, false);
+        serde_json::from_value(fields).unwrap_or_else(|_| texts.clone())
+    }
+
+    fn fill_field(&self, field: &mut Value, is_pattern: bool) {
+        match field {
+            Value::String(text) => {
+                let value_of = |found: &Captures| match self.get(&found[1]) {
+                    Some(value) if is_pattern => escaped_around_placeholders(value),
+                    Some(value) => value.to_owned(),
+                    None => found[0].to_owned(),
+                };
+                *text = PLACEHOLDER.replace_all(text, value_of).into_owned();
+            }
+            Value::Object(fields) => fields.iter_mut().for_each(|(name, inner)| self.fill_field(inner, name == "matches")),
+            _ => {}
+        }
+    }
+
+    pub(super) fn fill_step(&self, step: &ScriptStep) -> ScriptStep {
+        ScriptStep { action: self.fill(&step.action), filter: self.fill(&step.filter), ..step.clone() }
+    }
+}
+
+fn escaped_around_placeholders(text: &str) -> String {
+    let mut placeholders = PLACEHOLDER.find_iter(text).map(|found| found.as_str());
+    PLACEHOLDER.split(text).map(|plain| regex::escape(plain) + placeholders.next().unwrap_or_default()).collect()
+}
+
 impl Script {
-    /// The steps with a value in place of each `${name}` of `let`. None if the screen lacks one that is to be read.
-    pub fn steps_with_values(&self, screen: &Screen, rng: &mut Rng) -> Option<Vec<ScriptStep>> {
-        let mut values = BTreeMap::new();
+    /// With a value in place of each `${name}` of `let`. None if the screen lacks one that is to be read.
+    pub fn with_values(&self, screen: &Screen, rng: &mut Rng) -> Option<Self> {
+        let mut values = Values::default();
         for (name, source) in &self.values {
-            values.insert(format!("${{{name}}}"), source.draw(screen, rng)?);
+            values.set(name, Some(source.draw(screen, rng)?));
         }
-        self.steps
-            .iter()
-            .map(|step| Some(ScriptStep { action: filled(&step.action, &values)?, ..step.clone() }))
-            .collect()
+        let mut script = Self { steps: self.steps.iter().map(|step| values.fill_step(step)).collect(), ..self.clone() };
+        for Condition { that, .. } in script.blocks.iter_mut().filter_map(|block| block.condition.as_mut()) {
+            *that = values.fill(that);
+        }
+        Some(script)
     }
 
-    /// The text without the placeholders of `let`, so that those left must be secrets.
-    pub fn without_values(&self, text: &str) -> String {
-        self.values.keys().fold(text.to_owned(), |text, name| text.replace(&format!("${{{name}}}"), "x"))
+    /// Stand-ins for the values of `let`, so that the placeholders left must be secrets.
+    pub(super) fn sample_values(&self) -> Values {
+        Values(self.values.keys().map(|name| (name.clone(), "x".to_owned())).collect())
     }
-}
 
-fn filled(action: &Action, values: &BTreeMap<String, String>) -> Option<Action> {
-    let mut fields = json!(action);
-    fill(&mut fields, false, values);
-    serde_json::from_value(fields).ok()
-}
-
-fn fill(field: &mut Value, is_pattern: bool, values: &BTreeMap<String, String>) {
-    match field {
-        Value::String(text) => {
-            for (placeholder, value) in values {
-                *text = text.replace(placeholder, &if is_pattern { regex::escape(value) } else { value.clone() });
-            }
-        }
-        Value::Object(fields) => {
-            for (name, inner) in fields {
-                fill(inner, name == "matches", values);
-            }
-        }
-        _ => {}
+    /// What it types, without the placeholders of `let`.
+    pub fn typed_texts(&self) -> Vec<String> {
+        let samples = self.sample_values();
+        let typed = self.steps.iter().filter_map(|step| Some(samples.fill(&step.action.typing()?.1.to_owned())));
+        typed.chain(self.flow.iter().flat_map(|flow| flow.secrets.clone())).collect()
     }
 }
