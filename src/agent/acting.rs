@@ -69,6 +69,11 @@ pub struct Tally {
     pub new_code: u32,
     pub new_findings: u32,
     pub has_made_entry: bool,
+    /// The actions that were carried out.
+    pub steps: Vec<Action>,
+    /// The device lacked something.
+    pub has_met_gap: bool,
+    pub has_left_app: bool,
 }
 
 /// An action that has been taken, and is yet to be put into words.
@@ -218,6 +223,15 @@ impl<'a> Agent<'a> {
         if feedback.has_stopped { Err(Stop::AppStopped) } else { Ok(!matches!(feedback.effect, Effect::Refused(_))) }
     }
 
+    /// Installs the base build with no data, until the task ends.
+    pub fn visit_base_build(&mut self) -> Result<(), Stop> {
+        self.protect_data()?;
+        let launch = self.environment.launch_base_build()?;
+        self.place = Place::off_map(launch.screen);
+        (self.is_on_map, self.left_map_at) = (false, None);
+        if launch.is_on_base_build { Ok(()) } else { Err(Stop::Refused) }
+    }
+
     pub fn return_to_map(&mut self) -> Result<(), Stop> {
         if self.is_on_map {
             return Ok(());
@@ -282,6 +296,9 @@ impl<'a> Agent<'a> {
         self.tally.time += if is_slow { LAUNCH_TIME } else { 1.0 };
         self.tally.new_code += u32::from(feedback.ran_new_code);
         self.tally.new_findings += u32::from(feedback.has_new_finding);
+        self.tally.has_met_gap |= feedback.gap.is_some();
+        self.tally.has_left_app |= matches!(feedback.effect, Effect::LeftApp | Effect::Detour);
+        self.tally.steps.extend(was_done.then_some(action));
         Ok(feedback)
     }
 

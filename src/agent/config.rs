@@ -32,6 +32,8 @@ pub struct AgentConfig {
     pub goals_only: bool,
     /// The run looks for more than crashes.
     pub finds_problems: bool,
+    /// The share of the actions that may go to testing what the app keeps.
+    pub data_share: f64,
     pub tests_update: bool,
     /// A phone is slow to reconfigure and is somebody's, so only a simulated device's settings are varied.
     pub is_simulated: bool,

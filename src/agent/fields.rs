@@ -75,6 +75,12 @@ pub fn takes_title(widget: &Widget) -> bool {
     matches!(meaning(widget), FieldKind::Topic) && input_type(widget) & CLASS_MASK != CLASS_NUMBER
 }
 
+/// Any word will do for it.
+pub fn takes_prose(widget: &Widget) -> bool {
+    let kinds = [FieldKind::Topic, FieldKind::FullName, FieldKind::FirstName, FieldKind::LastName];
+    kinds.contains(&meaning(widget)) && input_type(widget) & CLASS_MASK <= CLASS_TEXT
+}
+
 pub fn takes_number(widget: &Widget) -> bool {
     let value = widget.field.as_ref().map_or("", |field| &field.value);
     input_type(widget) & CLASS_MASK == CLASS_NUMBER || meaning(widget) == NUMBER || value.parse::<f64>().is_ok()

@@ -134,6 +134,7 @@ pub enum Note {
     CheckStarted(String),
     CheckFinished(String),
     CheckFailed(Box<Problem>),
+    WrongData(Box<Problem>),
     ModelCall(Box<Exchange>),
     Notice(String),
 }

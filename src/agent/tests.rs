@@ -125,6 +125,7 @@ fn config() -> AgentConfig {
         is_simulated: false,
         has_checkpoints: false,
         has_network: false,
+        data_share: 0.0,
     }
 }
 

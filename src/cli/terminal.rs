@@ -77,6 +77,8 @@ impl Monitor for Terminal {
                     self.say(&format!("  replay  {}: {steps}, {}", short_headline(crash), record.replays()));
                 }
             }
+            // Wrong data is no finding until its replays have confirmed it.
+            Event::Finding { finding, .. } if finding.comparison().is_some() => {}
             Event::Finding { finding, .. } if finding.problem_kind() <= Some(ProblemKind::Functional) => {
                 self.say(&format!("  found   {}", one_line(&finding.title(), 160)))
             }

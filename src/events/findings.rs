@@ -109,10 +109,16 @@ impl FindingRecord {
         seen.as_ref().or(self.needed_gap.as_ref())
     }
 
+    /// It is of wrong data, and has not been confirmed. Such a finding is replayed only once its control has passed.
+    pub fn awaits_control(&self) -> bool {
+        let is_confirmed = |replays: &Reproduction| replays.replays > 0 && replays.reproduced == replays.replays;
+        self.finding.comparison().is_some() && !self.reproduction.as_ref().is_some_and(is_confirmed)
+    }
+
     /// A rule's finding that no replay showed came of something that changed by itself.
     fn is_disproved(&self) -> bool {
         let is_by_rule = !self.finding.is_crash() && self.finding.test().is_empty() && !self.is_models_opinion();
-        is_by_rule && self.reproduction.is_some() && self.times_seen() == self.hits
+        self.awaits_control() || (is_by_rule && self.reproduction.is_some() && self.times_seen() == self.hits)
     }
 }
 
@@ -175,8 +181,9 @@ impl RunState {
     pub(super) fn add_finding(&mut self, finding: Finding, picture: Option<String>) {
         let kind = finding.problem_kind();
         let check_began = self.own_device().check_began.clone().filter(|_| kind == Some(ProblemKind::Check));
-        let position = check_began.unwrap_or_else(|| self.position());
         let task_began = self.open_task().and_then(|task| task.began.clone());
+        let test_began = task_began.clone().filter(|_| kind == Some(ProblemKind::Data));
+        let position = check_began.or(test_began).unwrap_or_else(|| self.position());
         let history = &mut self.own_device().history;
         let last = history.entries.last().cloned();
         if finding.is_crash() {

@@ -85,6 +85,7 @@ impl AgentBuilder {
             has_guards: !method.no_guards,
             goals_only: settings.limits.goals_only,
             finds_problems: settings.finds_problems,
+            data_share: if device.has_checkpoints { settings.data_share } else { 0.0 },
             tests_update: settings.base_for_update().is_some()
                 && device.may_clear_data
                 && worker.index + shard.index == 0,

@@ -118,6 +118,7 @@ fn host_work_for_an_action() {
         configuration: Default::default(),
         checks: Vec::new(),
         finds_problems: false,
+        data_share: 0.0,
         network_faults: Vec::new(),
         changes: None,
         aims_at_changes: false,

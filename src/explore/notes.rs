@@ -30,7 +30,9 @@ impl Explorer<'_> {
             }
             Note::CheckStarted(name) => Event::CheckStarted { name },
             Note::CheckFinished(name) => Event::CheckFinished { name },
-            Note::CheckFailed(problem) => return self.record_problems(vec![(*problem).into()]),
+            Note::CheckFailed(problem) | Note::WrongData(problem) => {
+                return self.record_problems(vec![(*problem).into()]);
+            }
             Note::ModelCall(exchange) => return Ok(self.recorder().save_exchange(*exchange)?),
             Note::Notice(text) => return Ok(self.recorder().notify(&text)?),
         };

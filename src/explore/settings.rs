@@ -43,6 +43,8 @@ pub struct Settings {
     pub checks: Vec<Check>,
     /// Whether to look for more than crashes and failed checks.
     pub finds_problems: bool,
+    /// The share of the actions that may go to testing what the app keeps.
+    pub data_share: f64,
     /// Those that the explorer tries.
     pub network_faults: Vec<NetworkFault>,
     /// How the app differs from the base build, once that is known.

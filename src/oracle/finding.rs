@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, ProblemKind};
+use super::{Comparison, Problem, ProblemKind};
 use crate::action::Action;
 use crate::crash::{Crash, Doubt};
 
@@ -77,6 +77,10 @@ impl Finding {
     /// The steps that end its script, if no oracle can see it again.
     pub fn test(&self) -> &[Action] {
         self.problem().map_or(&[], |problem| &problem.test)
+    }
+
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.problem()?.comparison.as_ref()
     }
 
     /// Within the run's folder.

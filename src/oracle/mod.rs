@@ -15,7 +15,7 @@ mod tests;
 
 pub use finding::{Evidence, Finding};
 pub use ids::FindingIds;
-pub use problem::{Problem, ProblemKind};
+pub use problem::{Comparison, Problem, ProblemKind};
 
 use std::collections::VecDeque;
 use std::io;

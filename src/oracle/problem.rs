@@ -34,6 +34,18 @@ pub struct Problem {
     /// For one that no oracle can see again: the steps that end its script, of which the last fails while it lasts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub test: Vec<Action>,
+    /// For wrong data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+}
+
+/// What it takes to show that a test fails for the reason that its finding gives.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// Steps from a launch to where the test begins, shortest first.
+    pub leads: Vec<Vec<Action>>,
+    /// The test without its cause. It must pass.
+    pub control: Vec<Action>,
 }
 
 impl ProblemKind {
@@ -56,6 +68,7 @@ impl Problem {
             screen: screen.id.to_string(),
             area: None,
             test: Vec::new(),
+            comparison: None,
         }
     }
 }

@@ -121,6 +121,16 @@ impl Case {
 
 fn paths_to(record: &FindingRecord, state: &RunState) -> Vec<Vec<RecordedStep>> {
     let history = state.history_of(&record.position);
+    if let Some(comparison) = record.finding.comparison() {
+        // Most tests of data need none from earlier.
+        let mut starts = vec![history.setup_before(&record.position), history.first_path_to(&record.position)];
+        starts.extend(history.paths_to(&record.position).pop());
+        starts.dedup();
+        let joined = |start: &[RecordedStep], lead: &[Action]| {
+            Vec::from_iter(start.iter().cloned().chain(lead.iter().cloned().map(RecordedStep::new)))
+        };
+        return starts.iter().flat_map(|start| comparison.leads.iter().map(|lead| joined(start, lead))).collect();
+    }
     let is_lost_state = record.finding.problem_kind() == Some(ProblemKind::StateLoss);
     // State is lost over a change and its undoing, such as two rotations.
     let mut paths = if is_lost_state { history.paths_ending_with(2, &record.position) } else { Vec::new() };

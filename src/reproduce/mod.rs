@@ -5,6 +5,7 @@ mod blame;
 mod case;
 mod checkpoints;
 mod confirm;
+mod data;
 mod looks;
 mod player;
 mod polish;
@@ -106,6 +107,7 @@ impl<'a> Reproducer<'a> {
         // Clearing the data signs the app out, so all that may need it comes first.
         self.reproduce_with_kept_data()?;
         self.judge(|state, record| record.finding.is_crash() && state.status(record) != Status::Known)?;
+        self.confirm_wrong_data(true)?;
         self.judge(|state, record| {
             !record.finding.is_crash() && state.is_gated(record) && state.status(record) == Status::NotCompared
         })?;
@@ -115,6 +117,7 @@ impl<'a> Reproducer<'a> {
             self.deadline,
         )?;
         self.replay_tasks()?;
+        self.confirm_wrong_data(false)?;
         if self.base.is_some() {
             let cases =
                 self.cases(|state, record| !state.is_gated(record) && state.status(record) == Status::NotCompared);

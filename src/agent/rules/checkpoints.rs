@@ -43,7 +43,7 @@ impl Agent<'_> {
 
     /// Goes back to the data of the first launch until the task ends.
     pub fn visit_first_data(&mut self) -> Result<(), Stop> {
-        self.visit(FIRST, "The command is tried on the data of the first launch.")
+        self.visit(FIRST, "The task starts from the data of the first launch.")
     }
 
     /// The same for the data of any milestone.
@@ -66,7 +66,7 @@ impl Agent<'_> {
         Ok(())
     }
 
-    pub(super) fn give_data_back(&mut self) -> Result<(), Stop> {
+    pub fn give_data_back(&mut self) -> Result<(), Stop> {
         if std::mem::take(&mut self.checkpoints.must_restore) {
             return self.restore(SCRATCH, "The app gets its data back.");
         }

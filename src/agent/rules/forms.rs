@@ -47,6 +47,7 @@ pub struct Forms {
 pub struct EntryForm {
     /// The control that opened it for its first entry. Later the same form may only edit one.
     pub opener: Option<u64>,
+    pub button: Control,
     pub made: u32,
 }
 
@@ -81,7 +82,11 @@ impl Forms {
     }
 
     pub fn count_entry(&mut self, button: &Control, opener: Option<u64>) {
-        let form = self.entries.entry(button.activity_key).or_insert(EntryForm { opener, made: 0 });
+        let form = self.entries.entry(button.activity_key).or_insert_with(|| EntryForm {
+            opener,
+            button: button.clone(),
+            made: 0,
+        });
         form.made += u32::from(form.opener == opener);
     }
 

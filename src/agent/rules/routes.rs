@@ -92,7 +92,7 @@ impl Agent<'_> {
     }
 
     /// The route is found again at each step, since the last one may have led somewhere unexpected.
-    fn follow_route(&mut self, target: &Control) -> Result<Control, Stop> {
+    pub fn follow_route(&mut self, target: &Control) -> Result<Control, Stop> {
         // Otherwise any screen of the activity will do, which matters once the app's data has changed.
         let needs_its_screen = matches!(target.kind, ControlKind::Scroll(_))
             || (self.map.stats(target.key).tries == 0 && self.map.stats(target.activity_key).tries > 0);

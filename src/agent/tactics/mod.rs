@@ -3,6 +3,7 @@
 mod alarms;
 mod broadcasts;
 mod checks;
+mod data;
 mod dates;
 mod discover;
 mod entries;
@@ -74,6 +75,7 @@ pub fn all(config: &AgentConfig, model: Option<ModelPolicy>) -> Vec<(f64, Box<dy
         entry(explores, 110.0, checks::Checks::default()),
         entry(explores, 110.0, settings::Settings::network_faults(config)),
         entry(has_rules && config.tests_update, 1.0, update::Update::default()),
+        entry(has_rules && config.data_share > 0.0, 1.0, data::Data::default()),
         entry(has_rules, DISCOVER_PRIOR, discover::Discover::new(config)),
         entry(has_rules, ENTRIES_PRIOR, entries::Entries::default()),
         entry(has_rules, 20.0, notifications::Notifications::default()),

@@ -107,6 +107,22 @@ impl GateArgs {
         if run.findings.crashes_only && self.fail_on.iter().any(is_rules_finding) {
             return Err(bad_input("--fail-on names what --crashes-only does not look for; leave one of them out"));
         }
+        if self.fail_on.contains(&FailOn::Data) {
+            let device = &run.device;
+            if device.app_network || device.mock_network.is_some() || device.record_network.is_some() {
+                return Err(bad_input(
+                    "--fail-on data cannot test what a server keeps; leave out --app-network, --mock-network and --record-network",
+                ));
+            }
+            if run.no_repro {
+                return Err(bad_input("--fail-on data needs replays to confirm its findings; leave out --no-repro"));
+            }
+            if !run.chosen_strategy().0.has_rules() || run.budget.goals_only {
+                return Err(bad_input(
+                    "--fail-on data needs the rules to explore; use --strategy rules or hybrid, without --goals-only",
+                ));
+            }
+        }
         if self.fail_on.contains(&FailOn::Functional) && !run.chosen_strategy().0.needs_model() {
             return Err(bad_input("--fail-on functional needs a model; set OPENAI_API_KEY or --base-url"));
         }
@@ -127,6 +143,9 @@ impl GateArgs {
     pub fn check_device(&self, kind: DeviceKind) -> Result<(), Failure> {
         if self.fail_under_changed.is_some() && kind != DeviceKind::Jvm {
             return Err(bad_input("--fail-under-changed works only on the JVM device; pass --device jvm"));
+        }
+        if self.fail_on.contains(&FailOn::Data) && kind != DeviceKind::Jvm {
+            return Err(bad_input("--fail-on data works only on the JVM device; pass --device jvm"));
         }
         Ok(())
     }

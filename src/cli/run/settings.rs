@@ -13,6 +13,11 @@ use crate::model::{Fallback, ModelOptions, Source};
 use crate::run::{RunFolder, RunRequest, Subject};
 use crate::store::{self, earlier};
 
+/// Of the actions, at most this share goes to testing what the app keeps.
+const DATA_SHARE: f64 = 0.1;
+/// The same with `--fail-on data`.
+const GATED_DATA_SHARE: f64 = 0.6;
+
 impl RunConfig {
     /// The strategy, and why it is used.
     pub fn chosen_strategy(&self) -> (Strategy, &'static str) {
@@ -89,6 +94,7 @@ impl RunConfig {
             configuration,
             checks,
             finds_problems: !self.findings.crashes_only,
+            data_share: self.data_share(targets[0].has_network()),
             network_faults: self.network_faults(targets[0].has_network()),
             changes: None,
             aims_at_changes: !self.findings.no_aim,
@@ -119,6 +125,17 @@ impl RunConfig {
             Fallback::IfModelIsMissing
         } else {
             Fallback::OnAnyFailure
+        }
+    }
+
+    /// A server's data outlasts a checkpoint and a HAR file's never changes, so neither can be tested.
+    fn data_share(&self, has_network: bool) -> f64 {
+        if self.findings.crashes_only || self.no_repro || has_network || self.device.mock_network.is_some() {
+            0.0
+        } else if self.gates.fail_on.contains(&FailOn::Data) {
+            GATED_DATA_SHARE
+        } else {
+            DATA_SHARE
         }
     }
 
