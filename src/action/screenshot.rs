@@ -1,5 +1,7 @@
 //! What `expect_screenshot` compares.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
@@ -21,6 +23,12 @@ pub struct ScreenshotExpectation {
 }
 
 impl ScreenshotExpectation {
+    /// Where the script of this path keeps the picture.
+    pub fn path_for(&self, script: &Path) -> PathBuf {
+        let folder = script.with_file_name("screenshots").join(script.file_stem().unwrap_or_default());
+        folder.join(format!("{}.png", self.name))
+    }
+
     pub fn tolerance(&self) -> f64 {
         self.tolerance.as_ref().and_then(Number::as_f64).unwrap_or_default()
     }

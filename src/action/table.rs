@@ -356,8 +356,13 @@ impl ActionKind {
 
 /// A link is one to view, unless the intent says otherwise.
 fn open(mut intent: Intent) -> Result<Action, String> {
-    if intent.activity.is_none() && intent.action.is_none() {
-        intent.uri.as_ref().ok_or("opens nothing: it needs an activity, an action or a uri")?;
+    if intent.is_for_launcher() && intent.extras.is_empty() {
+        return Err("opens nothing: it needs an activity, an action, a uri or extras".to_owned());
+    }
+    if intent.keep_running && intent.clear_data {
+        return Err("cannot both keep the app running and clear its data".to_owned());
+    }
+    if intent.activity.is_none() && intent.action.is_none() && intent.uri.is_some() {
         intent.action = Some(crate::apk::VIEW.to_owned());
     }
     if intent.with_file && intent.mime_type.is_none() {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use crate::text::{one_line, simple_name};
 
@@ -16,7 +17,7 @@ pub(super) const PLAIN_TEXT: &str = "text/plain";
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an intent, such as {uri: \"notes://1\"}")]
 pub struct Intent {
-    /// With none, the app's intent filters decide.
+    /// With none, the app's intent filters decide, unless there is nothing for them to match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub activity: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +30,50 @@ pub struct Intent {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub with_file: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub extras: BTreeMap<String, String>,
+    pub extras: BTreeMap<String, Extra>,
+    /// The app is not stopped first.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_running: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub clear_data: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a text, a number, true, false, {long: 5} or {float: 1.5}")]
+pub enum Extra {
+    Text(String),
+    Boolean(bool),
+    Int(i32),
+    /// A double, or a long if it is whole.
+    Number(Number),
+    Long { long: i64 },
+    Float { float: Number },
+}
+
+impl Extra {
+    /// The option of `am start` for its type.
+    fn am_option(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "--es",
+            Self::Boolean(_) => "--ez",
+            Self::Int(_) => "--ei",
+            Self::Number(number) if number.is_f64() => "--ed",
+            Self::Number(_) | Self::Long { .. } => "--el",
+            Self::Float { .. } => "--ef",
+        }
+    }
+}
+
+impl fmt::Display for Extra {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Boolean(value) => value.fmt(f),
+            Self::Int(number) => number.fmt(f),
+            Self::Long { long } => long.fmt(f),
+            Self::Number(number) | Self::Float { float: number } => number.fmt(f),
+        }
+    }
 }
 
 /// What another app shares with this one.
@@ -55,6 +99,16 @@ impl Intent {
         Self { activity: Some(name.to_owned()), ..Self::default() }
     }
 
+    pub fn is_for_launcher(&self) -> bool {
+        self.activity.is_none() && self.action.is_none() && self.uri.is_none()
+    }
+
+    /// With the launcher as its activity, if it is for that.
+    pub fn or_launcher(&self, launcher: &str) -> Self {
+        let activity = if self.is_for_launcher() { Some(launcher.to_owned()) } else { self.activity.clone() };
+        Self { activity, ..self.clone() }
+    }
+
     pub fn carries_data(&self) -> bool {
         self.uri.is_some() || self.mime_type.is_some()
     }
@@ -66,7 +120,7 @@ impl Intent {
             options.extend(value.iter().flat_map(|value| [flag.to_owned(), value.clone()]));
         }
         for (name, value) in &self.extras {
-            options.extend(["--es".to_owned(), name.clone(), value.clone()]);
+            options.extend([value.am_option().to_owned(), name.clone(), value.to_string()]);
         }
         options.extend(match &self.activity {
             Some(activity) => ["-n".to_owned(), format!("{package}/{activity}")],
@@ -82,10 +136,10 @@ impl Share {
         Intent {
             activity: self.activity.clone(),
             action: Some(if self.multiple { SEND_MULTIPLE } else { SEND }.to_owned()),
-            uri: None,
             mime_type: Some(self.file.as_deref().unwrap_or(PLAIN_TEXT).to_owned()),
             with_file: self.file.is_some(),
-            extras: extras.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value.clone()?))).collect(),
+            extras: extras.into_iter().filter_map(|(name, value)| Some((name.to_owned(), Extra::Text(value.clone()?)))).collect(),
+            ..Intent::default()
         }
     }
 }

@@ -20,7 +20,7 @@ pub use changes::{ChangeIds, ChangedMethod, Changes};
 pub use components::{Component, ComponentKind};
 pub use coverage::{ActivityLabel, Excluded};
 pub use gradle::find_apk;
-pub use intents::{Intent, Share, VIEW};
+pub use intents::{Extra, Intent, Share, VIEW};
 pub use needs::Engine;
 pub use translations::Translations;
 pub use unguarded::UnguardedCall;

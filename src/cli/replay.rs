@@ -1,5 +1,6 @@
 //! `droidagent replay`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -19,11 +20,12 @@ use crate::device::Progress;
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
 use crate::report::ScriptResult;
-use crate::run::{ReplayRequest, ScriptToPlay, Subject};
+use crate::run::{ReplayNews, ReplayRequest, ScriptToPlay, Subject};
+use crate::text::one_line;
 
 #[derive(Args)]
 pub struct ReplayArgs {
-    /// Such as a run's crashes/ID/steps.yaml, or a folder of scripts
+    /// A script such as a run's crashes/ID/steps.yaml, a Maestro flow, or a folder of them
     #[arg(value_name = "SCRIPT|DIR", required = true)]
     pub scripts: Vec<PathBuf>,
     /// A folder for junit.xml and report.html
@@ -46,6 +48,18 @@ pub struct ReplayConfig {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     #[serde(with = "serde_as::duration")]
     pub step_timeout: Duration,
+    /// Play each script this many times, and report one that passes only sometimes as flaky
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeat: u32,
+    /// Play only the scripts that have this tag; repeat it for any of several
+    #[arg(long, value_name = "NAME")]
+    tag: Vec<String>,
+    /// Leave out the scripts that have this tag; repeatable
+    #[arg(long, value_name = "NAME")]
+    exclude_tag: Vec<String>,
+    /// Store the screen wherever a script's picture is missing or differs
+    #[arg(long)]
+    update_screenshots: bool,
     /// Give up after this long, setting up included
     #[arg(long, value_name = "TIME", value_parser = duration)]
     #[serde(with = "serde_as::optional_duration")]
@@ -61,6 +75,8 @@ pub struct LoadedReplay {
     base: Option<(App, String)>,
     scripts: Vec<ScriptToPlay>,
     step_timeout: Duration,
+    repeat: u32,
+    updates_screenshots: bool,
 }
 
 pub fn replay(arguments: &ReplayArgs, config: &ReplayConfig) -> Result<Verdict, Failure> {
@@ -71,7 +87,7 @@ pub fn replay(arguments: &ReplayArgs, config: &ReplayConfig) -> Result<Verdict, 
 impl ReplayConfig {
     /// Checks every script against the app.
     pub fn load(&self, paths: &[PathBuf]) -> Result<LoadedReplay, Failure> {
-        let loaded = load_scripts(paths)?;
+        let loaded = self.with_tags(load_scripts(paths, &self.subject.values())?)?;
         let subject = self.subject.resolve(&self.device.within(self.deadline).first_only(), None, false)?;
         let base = match &self.base_apk {
             _ if !loaded.iter().any(|(_, script)| script.updates()) => None,
@@ -85,12 +101,25 @@ impl ReplayConfig {
             let launcher = launcher.map_err(|why| bad_input(format!("in {}, {why}", path.display())))?.to_owned();
             scripts.push(ScriptToPlay { path, script, launcher });
         }
-        Ok(LoadedReplay { subject, base, scripts, step_timeout: self.step_timeout })
+        Ok(LoadedReplay { subject, base, scripts, step_timeout: self.step_timeout, repeat: self.repeat, updates_screenshots: self.update_screenshots })
+    }
+
+    fn with_tags(&self, mut scripts: Vec<(PathBuf, Script)>) -> Result<Vec<(PathBuf, Script)>, Failure> {
+        let all = BTreeSet::from_iter(scripts.iter().flat_map(|(_, script)| &script.tags).map(|tag| one_line(tag, 40)));
+        scripts.retain(|(_, script)| {
+            let has_any = |wanted: &[String]| wanted.iter().any(|tag| script.tags.contains(tag));
+            (self.tag.is_empty() || has_any(&self.tag)) && !has_any(&self.exclude_tag)
+        });
+        if scripts.is_empty() {
+            let all = if all.is_empty() { "none".to_owned() } else { Vec::from_iter(all).join(", ") };
+            return Err(bad_input(format!("no script is left to play; choose among the tags that they have: {all}")));
+        }
+        Ok(scripts)
     }
 }
 
 impl LoadedReplay {
-    /// `show` gets each script's result as text.
+    /// `show` gets each script's result as text, and then the totals.
     pub fn play(
         self,
         out: Option<&Path>,
@@ -98,7 +127,7 @@ impl LoadedReplay {
         mut show: impl FnMut(&str),
         interrupt: &Interrupt,
     ) -> Result<Verdict, Failure> {
-        let Self { subject, base, scripts, step_timeout } = self;
+        let Self { subject, base, scripts, step_timeout, repeat, updates_screenshots } = self;
         let no_rules = DenyRules::default();
         let request = ReplayRequest {
             scripts,
@@ -108,9 +137,15 @@ impl LoadedReplay {
             session: subject.session_config(&no_rules),
             setup: subject.setup.as_ref(),
             step_timeout,
+            repeat,
+            updates_screenshots,
             out,
         };
-        crate::run::replay(&request, progress, |result| show(&describe(result)), interrupt)
+        let tell = |news: ReplayNews| match news {
+            ReplayNews::Result(result) => show(&describe(result)),
+            ReplayNews::Totals(totals) => show(&format!("{}\n", style(totals).bold())),
+        };
+        crate::run::replay(&request, progress, tell, interrupt)
     }
 }
 
@@ -126,11 +161,12 @@ fn check<'a>(script: &Script, subject: &'a Subject, launcher_was_given: bool) ->
     }
 }
 
-fn describe(ScriptResult { script, verdict, heading, detail, .. }: &ScriptResult) -> String {
+fn describe(ScriptResult { script, name, verdict, heading, detail, .. }: &ScriptResult) -> String {
     let coloured = match verdict {
         Verdict::Crashed | Verdict::GateFailed => style(heading).red(),
         Verdict::Clean => style(heading).green(),
         Verdict::CouldNotTest => style(heading).yellow(),
     };
-    format!("{script}: {}\n{detail}", coloured.bold())
+    let name = name.as_ref().map(|name| format!(" ({})", one_line(name, 100))).unwrap_or_default();
+    format!("{script}{name}: {}\n{detail}", coloured.bold())
 }

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::config::ConfigFileArgs;
 use super::target::DeviceArgs;
 use super::{Failure, bad_input, logging, warn};
-use crate::action::Script;
+use crate::action::{Script, Values};
 use crate::apk::{App, find_apk};
 use crate::cli::config::serde_as;
 use crate::configuration::Configuration;
@@ -34,7 +34,11 @@ pub struct SubjectArgs {
     /// An environment variable to type wherever ${NAME} stands, and to show nowhere; repeatable
     #[arg(long, value_name = "NAME", value_parser = secret_name)]
     pub secret: Vec<String>,
-    /// A script that signs in, played at the start and whenever the app is signed out
+    /// A value for ${NAME} in scripts and Maestro flows, which reports may show; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named_value)]
+    #[serde(default)]
+    env: Vec<String>,
+    /// A script or a Maestro flow that signs in, played at the start and whenever the app is signed out
     #[arg(long, value_name = "SCRIPT")]
     #[serde(serialize_with = "serde_as::optional_path")]
     setup: Option<PathBuf>,
@@ -105,7 +109,7 @@ impl SubjectArgs {
         let (persona, secrets) = self.person()?;
         logging::redact(&secrets);
         let mapping = Mapping::load(self.mapping.as_deref(), self.source_map.as_deref()).map_err(bad_input)?;
-        let setup = self.setup.as_deref().map(Script::load).transpose().map_err(bad_input)?;
+        let setup = self.setup.as_deref().map(|path| Script::load(path, &self.values())).transpose().map_err(bad_input)?;
         if given.as_ref().is_some_and(|app| app.needs_splits && app.splits.is_empty()) {
             warn(
                 "warning: this base APK needs splits that are missing; give each with another --apk, or name the .apks set",
@@ -144,14 +148,24 @@ impl SubjectArgs {
         };
         if let (Some(script), Some(path)) = (&subject.setup, &self.setup) {
             subject.check(script).map_err(|why| bad_input(format!("in {}, {why}", path.display())))?;
-            if script.when.is_some() || !script.values.is_empty() {
+            if script.when.is_some() || !script.values.is_empty() || script.compares_screenshots() {
                 return Err(bad_input(format!(
-                    "{} has `when` or `let`, which a setup script cannot; remove them",
+                    "{} has `when` or `let`, or compares a screenshot, which a setup script cannot; remove that",
                     path.display()
                 )));
             }
         }
         Ok(subject)
+    }
+
+    /// What `${NAME}` can stand for in a script.
+    pub fn values(&self) -> Values {
+        let mut values = Values::default();
+        self.secret.iter().map(String::as_str).chain(["password"]).for_each(|name| values.declare(name));
+        for (name, value) in self.env.iter().filter_map(|pair| pair.split_once('=')) {
+            values.set(name, Some(value.to_owned()));
+        }
+        values
     }
 
     pub fn names_an_app(&self) -> bool {
@@ -208,6 +222,11 @@ pub fn sha256_of(app: &App) -> Result<String, Failure> {
         [only] => only.clone(),
         _ => hex::encode(Sha256::digest(hashes.concat())),
     })
+}
+
+fn named_value(text: &str) -> Result<String, String> {
+    let name = text.split_once('=').and_then(|(name, _)| secret_name(name).ok());
+    name.map(|_| text.to_owned()).ok_or_else(|| "write it as NAME=VALUE".to_owned())
 }
 
 fn secret_name(text: &str) -> Result<String, String> {

@@ -12,7 +12,7 @@ use super::{Failure, bad_input, duration, warn};
 use crate::cli::config::serde_as;
 use crate::device::adb::{self, Adb, AdbOptions, Listed, ReaderKind};
 use crate::device::jvm::JvmOptions;
-use crate::device::{Target, read_lines};
+use crate::device::{SeedData, Target, read_lines};
 use crate::files::read_limited;
 use crate::har;
 use crate::interrupt::Interrupt;
@@ -35,6 +35,10 @@ pub struct DeviceArgs {
     #[arg(long, value_name = "DIR", env = "DROIDAGENT_CACHE_DIR")]
     #[serde(serialize_with = "serde_as::optional_path")]
     pub cache_dir: Option<PathBuf>,
+    /// What the app starts with in place of no data: a folder with any of files, shared_prefs, databases and sdcard
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[serde(default, serialize_with = "serde_as::optional_path")]
+    data: Option<PathBuf>,
 
     #[command(flatten)]
     #[serde(flatten)]
@@ -151,7 +155,8 @@ impl DeviceArgs {
             ));
         }
         let mocks = self.mock_network.as_deref().map(har::load).transpose().map_err(bad_input)?;
-        let mut jvm = JvmOptions { code_coverage, mocks: mocks.map(Into::into), ..self.jvm_options() };
+        let seed_data = self.seed_data()?;
+        let mut jvm = JvmOptions { code_coverage, mocks: mocks.map(Into::into), seed_data: seed_data.clone(), ..self.jvm_options() };
         let intercepts = self.mock_network.is_some() || self.record_network.is_some() || self.network_faults;
         let target = |name: &String| match self.attached(name)? {
             Some(_) if intercepts => Err(bad_input(
@@ -163,7 +168,7 @@ impl DeviceArgs {
             Some(_) if code_coverage => {
                 Err(bad_input("--code-coverage works only on the JVM device; pass --device jvm, or leave it out"))
             }
-            Some(adb) => Ok(Box::new(self.adb_options(adb, apks)) as Box<dyn Target>),
+            Some(adb) => Ok(Box::new(AdbOptions { seed_data: seed_data.clone(), ..self.adb_options(adb, apks) }) as Box<dyn Target>),
             None if apks.is_empty() => {
                 Err(bad_input("the JVM device needs --apk; for --package, attach a phone or an emulator"))
             }
@@ -178,6 +183,12 @@ impl DeviceArgs {
             }
         };
         names.iter().map(target).collect()
+    }
+
+    fn seed_data(&self) -> Result<SeedData, Failure> {
+        let Some(folder) = &self.data else { return Ok(SeedData::default()) };
+        let advice = "lay it out as the app's own folder is, with files, shared_prefs and databases";
+        SeedData::load(folder).map_err(|why| bad_input(format!("--data {} cannot be used: {why}; {advice}", folder.display())))
     }
 
     fn all_attached(&self) -> Result<Vec<String>, Failure> {
@@ -196,6 +207,7 @@ impl DeviceArgs {
 
     pub fn adb_options(&self, adb: Adb, apks: &[PathBuf]) -> AdbOptions {
         AdbOptions {
+            seed_data: SeedData::default(),
             adb,
             apks: apks.to_vec(),
             reinstall: self.reinstall,

@@ -7,11 +7,11 @@ const FORMAT_OF_UNMARKED_SCRIPT: u32 = 2;
 
 /// The `ignore` that format 3 would write for a step's control, which is given as the file has it.
 ///
-/// Those formats matched every name loosely. A script that asserts something does so no longer, since it could pass
+/// Those formats matched every name loosely. This is not for a script that asserts something, which could then pass
 /// on the wrong control.
-pub fn ignore_of(control: &Value, format: Option<u32>, has_assertion: bool) -> Option<&'static str> {
+pub fn ignore_of(control: &Value, format: Option<u32>) -> Option<&'static str> {
     let format = format.unwrap_or(FORMAT_OF_UNMARKED_SCRIPT);
-    if format > 2 || has_assertion {
+    if format > 2 {
         return None;
     }
     let [role, name, id] = ["role", "name", "resource_id"].map(|key| control[key].as_str().unwrap_or_default());

@@ -1,5 +1,6 @@
 //! The reports of `droidagent replay --out`: a JUnit case for each script, and a page with a picture of any failure.
 
+use std::fmt;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -11,12 +12,15 @@ use super::{html, junit};
 use crate::events::{StepLog, Verdict};
 use crate::files::write_atomically;
 use crate::screen::Rect;
-use crate::text::printable;
+use crate::text::{count, printable};
 
 #[derive(Serialize)]
 pub struct ScriptResult {
     pub script: String,
+    pub name: Option<String>,
     pub verdict: Verdict,
+    /// It passed only some of the times that it was played.
+    pub is_flaky: bool,
     pub heading: String,
     pub detail: String,
     /// Up to the first step.
@@ -24,12 +28,15 @@ pub struct ScriptResult {
     pub steps: Vec<StepResult>,
     /// Of the last screen, within the reports' folder.
     pub picture: Option<String>,
+    /// Of how a screenshot differs from the stored one, there too.
+    pub difference: Option<String>,
     #[serde(skip)]
     pub time: Duration,
 }
 
 #[derive(Serialize)]
 pub struct StepResult {
+    pub number: usize,
     pub text: String,
     pub outcome: StepOutcome,
     /// Of the screen before it, within the reports' folder. Only a script that failed has pictures and logs.
@@ -43,8 +50,38 @@ pub struct StepResult {
 #[serde(rename_all = "kebab-case")]
 pub enum StepOutcome {
     Taken,
+    Skipped,
     Failed,
     NotReached,
+}
+
+pub struct Totals {
+    scripts: usize,
+    /// How many came to each end, with the words for it.
+    ends: [(usize, &'static str); 5],
+    time: Duration,
+}
+
+impl Totals {
+    pub fn of(results: &[ScriptResult]) -> Self {
+        let ended = |verdict| results.iter().filter(|result| result.verdict == verdict && !result.is_flaky).count();
+        let ends = [
+            (ended(Verdict::Clean), "passed"),
+            (ended(Verdict::GateFailed), "failed"),
+            (ended(Verdict::Crashed), "crashed"),
+            (results.iter().filter(|result| result.is_flaky).count(), "flaky"),
+            (ended(Verdict::CouldNotTest), "not played to the end"),
+        ];
+        Self { scripts: results.len(), ends, time: results.iter().map(|result| result.time).sum() }
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ends = self.ends.iter().filter(|(scripts, _)| *scripts > 0).map(|(scripts, end)| format!("{scripts} {end}"));
+        let scripts = count(self.scripts, "script", "scripts");
+        write!(f, "{scripts} in {:.1} s: {}", self.time.as_secs_f64(), Vec::from_iter(ends).join(", "))
+    }
 }
 
 pub fn write_replay_reports(folder: &Path, package: &str, results: &[ScriptResult]) -> io::Result<()> {
@@ -67,9 +104,12 @@ fn case(result: &ScriptResult, folder: &Path) -> TestCase {
         Verdict::Crashed | Verdict::GateFailed => failed(NonSuccessKind::Failure),
         Verdict::CouldNotTest => failed(NonSuccessKind::Error),
     };
-    let mut case = TestCase::new(printable(&result.script), status);
+    let mut case = TestCase::new(printable(result.name.as_ref().unwrap_or(&result.script)), status);
+    if result.name.is_some() {
+        case.set_classname(printable(&result.script));
+    }
     case.set_time(result.time);
-    if let Some(picture) = &result.picture {
+    if let Some(picture) = result.difference.as_ref().or(result.picture.as_ref()) {
         // Jenkins and GitLab show a file that is named in this way.
         case.set_system_out(printable(&format!("[[ATTACHMENT|{}]]", folder.join(picture).display())));
     }

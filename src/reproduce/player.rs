@@ -15,10 +15,10 @@ use crate::session::{AppData, Origin, SETUP_TIMEOUT, Session, SessionConfig, Ses
 use crate::store::PICTURE_SIZE;
 
 /// Pictures are held in memory until it is known whether a report needs them.
-const MAX_PICTURES: usize = 50;
+pub(super) const MAX_PICTURES: usize = 50;
 
-struct Player<'a> {
-    session: Session<'a, Collector>,
+pub(super) struct Player<'a> {
+    pub session: Session<'a, Collector>,
     options: ReplayOptions<'a>,
     taken: Vec<RecordedStep>,
     pictures: StepPictures,
@@ -37,24 +37,9 @@ pub fn replay(
     steps: &[(ScriptStep, Origin)],
     options: ReplayOptions,
 ) -> Result<Replay, SessionError> {
-    let collector = Collector::new(options.problem.is_some());
-    let mut player = Player {
-        session: Session::new(device, config, collector),
-        options,
-        taken: Vec::new(),
-        pictures: Vec::new(),
-        launch_log: StepLog::default(),
-        first_skipped: None,
-        sign_ins_refused: 0,
-        has_waited: false,
-        findings_before_last_step: steps.is_empty().then_some(0),
-    };
-    let outcome = match player.play(steps) {
-        Err(SessionError::AppDoesNotStart(why) | SessionError::SetupFailed(why)) => {
-            player.finding().unwrap_or(ReplayOutcome::DidNotStart(why))
-        }
-        outcome => outcome?,
-    };
+    let mut player = Player::new(device, config, options);
+    player.findings_before_last_step = steps.is_empty().then_some(0);
+    let outcome = player.play(steps).or_else(|error| player.outcome_of(error))?;
     let mut last_picture = None;
     if options.takes_last_picture {
         // The screen before the last step stands for that of an app that has died.
@@ -75,32 +60,56 @@ pub fn replay(
         gaps: session.listener.gaps,
         outcome,
         sign_ins_refused,
-        notices: session.listener.notices,
     })
 }
 
-impl Player<'_> {
-    fn play(&mut self, steps: &[(ScriptStep, Origin)]) -> Result<ReplayOutcome, SessionError> {
-        let mut origin = steps.first().map_or(Origin::User, |(_, origin)| *origin);
+impl<'a> Player<'a> {
+    pub fn new(device: &'a mut dyn Device, config: SessionConfig<'a>, options: ReplayOptions<'a>) -> Self {
+        Self {
+            session: Session::new(device, config, Collector::new(options.problem.is_some())),
+            options,
+            taken: Vec::new(),
+            pictures: Vec::new(),
+            launch_log: StepLog::default(),
+            first_skipped: None,
+            sign_ins_refused: 0,
+            has_waited: false,
+            findings_before_last_step: None,
+        }
+    }
+
+    /// For an error that is the app's doing. Any other is passed on.
+    pub fn outcome_of(&self, error: SessionError) -> Result<ReplayOutcome, SessionError> {
+        match error {
+            SessionError::AppDoesNotStart(why) | SessionError::SetupFailed(why) => {
+                Ok(self.finding().unwrap_or(ReplayOutcome::DidNotStart(why)))
+            }
+            error => Err(error),
+        }
+    }
+
+    /// Plays the setup too. With `updates`, the steps begin on the base build.
+    pub fn launch(&mut self, updates: bool, origin: Origin) -> Result<(), SessionError> {
         let data = match self.options.data {
-            AppData::Cleared if steps.iter().any(|(step, _)| step.action == Action::Update) => AppData::OfBaseBuild,
+            AppData::Cleared if updates => AppData::OfBaseBuild,
             data => data,
         };
         if self.session.launch_with(data, origin)?.is_some() {
             Setup::new(self.options.setup).play_if_needed(&mut self.session, origin)?;
         }
-        let with_values = match self.with_values(origin) {
-            Ok(steps) => steps,
-            Err(why) => return Ok(ReplayOutcome::DoesNotApply(why)),
-        };
-        let steps = with_values.as_deref().unwrap_or(steps);
+        Ok(())
+    }
+
+    fn play(&mut self, steps: &[(ScriptStep, Origin)]) -> Result<ReplayOutcome, SessionError> {
+        let mut origin = steps.first().map_or(Origin::User, |(_, origin)| *origin);
+        self.launch(steps.iter().any(|(step, _)| step.action == Action::Update), origin)?;
         for (index, (step, own_origin)) in steps.iter().enumerate() {
             origin = *own_origin;
             if let Some(outcome) = self.early_outcome(origin)? {
                 return Ok(outcome);
             }
             let earlier_findings = self.session.listener.findings.len();
-            if self.take(index, step, origin)? {
+            if self.take(step, origin)? {
                 self.findings_before_last_step = (index + 1 == steps.len()).then_some(earlier_findings);
                 self.await_sign_in(origin)?;
                 continue;
@@ -113,6 +122,11 @@ impl Player<'_> {
                 None => {}
             }
         }
+        self.finish(origin)
+    }
+
+    /// After the last step.
+    pub fn finish(&mut self, origin: Origin) -> Result<ReplayOutcome, SessionError> {
         if self.options.problem.is_some() && self.session.screen().is_some() {
             self.session.listener.wants_screenshots = true;
             self.session.refresh(origin)?;
@@ -130,20 +144,8 @@ impl Player<'_> {
         })
     }
 
-    /// The script's steps with the values of its `let`, if there is a script and a screen.
-    fn with_values(&self, origin: Origin) -> Result<Option<Vec<(ScriptStep, Origin)>>, String> {
-        let Some((script, screen)) = self.options.script.zip(self.session.screen()) else { return Ok(None) };
-        if let Some(when) = script.when.as_ref().filter(|when| !when.holds_on(screen)) {
-            return Err(format!("the first screen does not show {when}, which its `when` needs"));
-        }
-        let steps = script
-            .steps_with_values(screen, &mut fastrand::Rng::new())
-            .ok_or("the first screen lacks what its `let` reads")?;
-        Ok(Some(steps.into_iter().map(|step| (step, origin)).collect()))
-    }
-
     /// Some if the replay is over. Otherwise the app is running.
-    fn early_outcome(&mut self, origin: Origin) -> Result<Option<ReplayOutcome>, SessionError> {
+    pub fn early_outcome(&mut self, origin: Origin) -> Result<Option<ReplayOutcome>, SessionError> {
         if let Some(found) = self.finding() {
             return Ok(Some(found));
         }
@@ -163,7 +165,7 @@ impl Player<'_> {
     }
 
     /// Returns whether the step was taken.
-    fn take(&mut self, index: usize, step: &ScriptStep, origin: Origin) -> Result<bool, SessionError> {
+    fn take(&mut self, step: &ScriptStep, origin: Origin) -> Result<bool, SessionError> {
         let timeout = if self.has_waited { Duration::ZERO } else { self.timeout_for(origin) };
         self.session.read_as(origin)?;
         let ready = self.session.wait_until(timeout, origin, |screen| step.on(screen).is_some())?;
@@ -173,19 +175,18 @@ impl Player<'_> {
         let action = step.on(&screen).or_else(substitute);
         self.has_waited = action.is_none() && self.session.capabilities().has_virtual_clock;
         let Some(action) = action else { return Ok(false) };
+        Ok(self.perform(action, &screen, origin)?.is_ok())
+    }
+
+    /// The inner error says why the action was refused.
+    pub fn perform(&mut self, action: Action, screen: &Screen, origin: Origin) -> Result<Result<(), String>, SessionError> {
         let picture = if self.options.takes_pictures { self.session.picture()? } else { None };
-        if let Some(on_step) = self.options.on_step {
-            on_step(index, &action);
-        }
-        let area = action.area_on(&screen);
-        let label_index = action.label_index_on(&screen);
-        let place = action.place_on(&screen);
+        let area = action.area_on(screen);
+        let label_index = action.label_index_on(screen);
+        let place = action.place_on(screen);
         self.collect_log();
         if let Effect::Refused(why) = self.session.perform(action.clone(), origin)?.effect {
-            if self.options.script.is_some() {
-                self.session.listener.notices.push(format!("Step {} was refused: {why}", index + 1));
-            }
-            return Ok(false);
+            return Ok(Err(why));
         }
         self.taken.push(RecordedStep {
             action,
@@ -202,7 +203,7 @@ impl Player<'_> {
         if let Some(oldest) = self.pictures.iter_mut().nth_back(MAX_PICTURES) {
             *oldest = None;
         }
-        Ok(true)
+        Ok(Ok(()))
     }
 
     /// Gives what has been logged since the last call to the latest step, or else to the launch.
@@ -215,7 +216,7 @@ impl Player<'_> {
     }
 
     /// If the last step sent a sign-in, waits for its password field to go.
-    fn await_sign_in(&mut self, origin: Origin) -> Result<(), SessionError> {
+    pub fn await_sign_in(&mut self, origin: Origin) -> Result<(), SessionError> {
         if !sends_sign_in(&self.taken) {
             return Ok(());
         }
@@ -229,7 +230,7 @@ impl Player<'_> {
         if origin == Origin::Setup { SETUP_TIMEOUT } else { self.options.step_timeout }
     }
 
-    fn finding(&self) -> Option<ReplayOutcome> {
+    pub fn finding(&self) -> Option<ReplayOutcome> {
         let mut findings = self.session.listener.findings.iter().enumerate();
         let (_, wanted) = findings.find(|(index, finding)| match self.options.seeks {
             Some(sought) => sought.is(finding, self.findings_before_last_step.is_some_and(|earlier| *index >= earlier)),
@@ -238,7 +239,7 @@ impl Player<'_> {
         Some(ReplayOutcome::Found(Box::new(wanted.clone())))
     }
 
-    fn other_death(&self) -> ReplayOutcome {
+    pub fn other_death(&self) -> ReplayOutcome {
         match self.session.listener.fatal_gaps.last() {
             Some(gap) => ReplayOutcome::Gap(gap.cause.clone()),
             None => ReplayOutcome::DidNotStart(self.session.does_not_start().to_string()),

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::action::{Action, Script};
+use crate::action::Script;
 use crate::crash::{Crash, Gap};
 use crate::events::{RecordedStep, StepLog};
 use crate::oracle::Finding;
@@ -12,8 +12,6 @@ use crate::session::AppData;
 /// For a crash that follows the last step by a little.
 pub const LAST_WAIT: Duration = Duration::from_secs(3);
 
-/// Is told each step's index, and the action that it came to, just before that is performed.
-pub type StepCallback<'a> = &'a dyn Fn(usize, &Action);
 /// For each step, the screen before it, if there is a picture of that. Only the last steps of a long replay keep one.
 pub type StepPictures = Vec<Option<Picture>>;
 
@@ -30,15 +28,12 @@ pub struct ReplayOptions<'a> {
     pub problem: Option<&'a str>,
     /// This many steps at the end are never skipped.
     pub strict_steps: usize,
-    /// Its `when` must hold on the first screen, and its `let` gives the steps their values.
-    pub script: Option<&'a Script>,
     pub takes_last_picture: bool,
     /// Played first.
     pub setup: Option<&'a Script>,
     /// Keeps each step's picture, log lines and requests.
     pub takes_pictures: bool,
     pub deadline: Option<Instant>,
-    pub on_step: Option<StepCallback<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +58,6 @@ pub struct Replay {
     pub gaps: Vec<Gap>,
     pub outcome: ReplayOutcome,
     pub sign_ins_refused: u32,
-    pub notices: Vec<String>,
 }
 
 pub enum ReplayOutcome {
@@ -100,12 +94,10 @@ impl ReplayOptions<'_> {
             seeks: None,
             problem: None,
             strict_steps: 0,
-            script: None,
             takes_last_picture: false,
             setup: None,
             takes_pictures: false,
             deadline: None,
-            on_step: None,
         }
     }
 }

@@ -3,20 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::script_result::{not_played, result_of, unwritable};
 use super::{Failure, bad_input};
-use crate::action::{Action, MatchQuality, Script};
+use crate::action::Script;
 use crate::apk::App;
 use crate::device::{Device, Install, Progress, Target};
-use crate::events::{StepLog, Verdict};
-use crate::files::write_atomically;
+use crate::events::Verdict;
 use crate::interrupt::Interrupt;
-use crate::oracle::Evidence;
-use crate::report::{ScriptResult, StepOutcome, StepResult, write_replay_reports};
-use crate::reproduce::{self, ReplayOptions, ReplayOutcome};
-use crate::screen::Picture;
-use crate::session::{AppData, Origin, SessionConfig, SessionError};
-use crate::store::{EVENTS_FILE, PICTURE_SIZE};
-use crate::text::{count, printable, simple_name};
+use crate::report::{ScriptResult, Totals, write_replay_reports};
+use crate::reproduce::{ReplayOptions, ReplayOutcome, ScriptOptions, ScriptReplay, play_script};
+use crate::session::{AppData, SessionConfig, SessionError};
+use crate::store::EVENTS_FILE;
+use crate::text::count;
 
 pub struct ReplayRequest<'a> {
     pub scripts: Vec<ScriptToPlay>,
@@ -27,6 +25,9 @@ pub struct ReplayRequest<'a> {
     pub session: SessionConfig<'a>,
     pub setup: Option<&'a Script>,
     pub step_timeout: Duration,
+    /// How often each script is played.
+    pub repeat: u32,
+    pub updates_screenshots: bool,
     /// The folder for the reports, if any are wanted.
     pub out: Option<&'a Path>,
 }
@@ -39,6 +40,11 @@ pub struct ScriptToPlay {
     pub launcher: String,
 }
 
+pub enum ReplayNews<'a> {
+    Result(&'a ScriptResult),
+    Totals(Totals),
+}
+
 struct ScriptRunner<'a> {
     request: &'a ReplayRequest<'a>,
     progress: &'a dyn Progress,
@@ -48,11 +54,11 @@ struct ScriptRunner<'a> {
     device: Option<(String, Box<dyn Device>)>,
 }
 
-/// `on_result` is called as each script ends.
+/// `show` gets each script's result as it ends, and then the totals.
 pub fn replay(
     request: &ReplayRequest,
     progress: &dyn Progress,
-    mut on_result: impl FnMut(&ScriptResult),
+    mut show: impl FnMut(ReplayNews),
     interrupt: &Interrupt,
 ) -> Result<Verdict, Failure> {
     let ReplayRequest { scripts, app, out, .. } = request;
@@ -64,12 +70,13 @@ pub fn replay(
     }
     let mut runner = ScriptRunner { request, progress, interrupt, results: Vec::new(), device: None };
     let played: Result<(), Failure> = scripts.iter().try_for_each(|script| {
-        let result = runner.play(script)?;
-        on_result(&result);
+        let result = runner.play_repeatedly(script)?;
+        show(ReplayNews::Result(&result));
         runner.results.push(result);
         Ok(())
     });
     runner.results.extend(scripts[runner.results.len()..].iter().map(|script| not_played(&script.path)));
+    show(ReplayNews::Totals(Totals::of(&runner.results)));
     if let Some(folder) = out {
         write_replay_reports(folder, &app.package, &runner.results).map_err(unwritable)?;
     }
@@ -90,26 +97,39 @@ pub fn replay(
     }
 }
 
-fn not_played(path: &Path) -> ScriptResult {
-    ScriptResult {
-        script: path.display().to_string(),
-        verdict: Verdict::CouldNotTest,
-        heading: "could not replay: the command ended first".to_owned(),
-        detail: String::new(),
-        launch_log: StepLog::default(),
-        steps: Vec::new(),
-        picture: None,
-        time: Duration::ZERO,
-    }
-}
-
-fn unwritable(error: std::io::Error) -> Failure {
-    Failure::CouldNotTest(format!("the reports cannot be written ({error}); name another folder with --out"))
-}
-
 impl ScriptRunner<'_> {
-    fn play(&mut self, ScriptToPlay { path, script, launcher }: &ScriptToPlay) -> Result<ScriptResult, Failure> {
-        let ReplayRequest { app, base, target, session, setup, step_timeout, out, .. } = *self.request;
+    /// The result is that of the first play that failed, or of the first crash.
+    fn play_repeatedly(&mut self, to_play: &ScriptToPlay) -> Result<ScriptResult, Failure> {
+        let ReplayRequest { repeat, out, session, .. } = *self.request;
+        let began = Instant::now();
+        let passes = |replay: &ScriptReplay| matches!(replay.outcome, Ok(ReplayOutcome::NothingFound));
+        let severity = |replay: &ScriptReplay| (matches!(replay.outcome, Ok(ReplayOutcome::Found(_))), !passes(replay));
+        let (mut worst, mut worst_round) = (self.play(to_play, 0)?, 0);
+        let mut passed = u32::from(passes(&worst));
+        for round in 1..repeat {
+            let replay = self.play(to_play, round)?;
+            passed += u32::from(passes(&replay));
+            if severity(&replay) > severity(&worst) {
+                (worst, worst_round) = (replay, round);
+            }
+        }
+        let mut result = result_of(worst, to_play, out, self.results.len() + 1, session.secrets)?;
+        result.time = began.elapsed();
+        if (1..repeat).contains(&passed) {
+            let seed = seed_of(&to_play.script, worst_round);
+            result.heading = format!("flaky, passed {passed} of {repeat} times; with seed {seed}, {}", result.heading);
+            result.is_flaky = true;
+            if result.verdict == Verdict::CouldNotTest {
+                result.verdict = Verdict::GateFailed;
+            }
+        } else if repeat > 1 {
+            result.heading += &if passed == 0 { format!(", and failed all {repeat} times") } else { format!(", {repeat} times") };
+        }
+        Ok(result)
+    }
+
+    fn play(&mut self, ScriptToPlay { path, script, launcher }: &ScriptToPlay, round: u32) -> Result<ScriptReplay, Failure> {
+        let ReplayRequest { app, base, target, session, setup, step_timeout, out, repeat, .. } = *self.request;
         let secrets = session.secrets;
         let running = self.device.take().and_then(|(its_launcher, mut device)| {
             (its_launcher == *launcher || device.set_launcher(launcher)).then_some(device)
@@ -119,7 +139,7 @@ impl ScriptRunner<'_> {
         let mut device = running.map_or_else(|| target.start(install), Ok)?;
         let is_new_install = is_unused && device.began_fresh();
         let now = script.now.or(target.start_time()).unwrap_or_default();
-        let has_other_start = device.set_start(now, script.seed.unwrap_or_default())?;
+        let has_other_start = device.set_start(now, seed_of(script, round))?;
         let needs_clearing = !is_new_install || has_other_start || script.updates();
         let clears = !script.keep_data && needs_clearing && device.capabilities().may_clear_data;
         if script.updates() && !script.keep_data && !clears {
@@ -132,104 +152,34 @@ impl ScriptRunner<'_> {
         } else {
             ""
         };
-        self.progress.step(&format!("Replaying {}{note}", path.display()));
-        let announce = |index: usize, action: &Action| {
-            let step = &script.steps[index];
-            let mut line = format!("  {}. {step}", index + 1);
-            if let Some((found, _)) = action.target().filter(|_| step.match_quality(action) != MatchQuality::Exact) {
-                line += &format!(", found as {found}");
-            }
-            self.progress.step(&secrets.redacted(&line));
+        let which = if repeat > 1 { format!(" ({} of {repeat})", round + 1) } else { String::new() };
+        self.progress.step(&format!("Replaying {}{which}{note}", path.display()));
+        let announce = |line: &str| {
+            if round == 0 { self.progress.step(&secrets.redacted(line)) } else { self.progress.detail(&secrets.redacted(line)) }
         };
-        let options = ReplayOptions {
-            setup: setup.filter(|setup| !script.includes(setup)),
-            on_step: Some(&announce),
-            problem: script.finding.as_deref(),
-            script: Some(script),
-            takes_pictures: out.is_some(),
-            takes_last_picture: out.is_some(),
-            ..ReplayOptions::new(if clears { AppData::Cleared } else { AppData::Kept }, step_timeout)
+        let options = ScriptOptions {
+            replay: ReplayOptions {
+                setup: setup.filter(|setup| !script.includes(setup)),
+                problem: script.finding.as_deref(),
+                ..ReplayOptions::new(if clears { AppData::Cleared } else { AppData::Kept }, step_timeout)
+            },
+            path,
+            has_no_data: clears || is_new_install,
+            keeps_evidence: out.is_some(),
+            screenshot_folder: out.unwrap_or(Path::new("")),
+            updates_screenshots: self.request.updates_screenshots && round == 0,
+            announce: &announce,
         };
-        let steps: Vec<_> = script.steps.iter().map(|step| (step.clone(), Origin::User)).collect();
-        let began = Instant::now();
-        let replay = reproduce::replay(device.as_mut(), session, &steps, options)?;
+        let replay = play_script(device.as_mut(), session, script, options)?;
         self.device = Some((launcher.to_owned(), device));
         for notice in &replay.notices {
             self.progress.step(notice);
         }
-        let stuck_at = if let ReplayOutcome::Stuck(index, _) = replay.outcome { Some(index) } else { None };
-        let (verdict, heading, detail) = describe(replay.outcome, replay.taken.len(), script);
-        let (heading, detail) = (secrets.redacted(&heading), secrets.redacted(&printable(&detail)));
-        let has_failed = verdict != Verdict::Clean;
-        let save = |suffix: &str, picture: Option<&Picture>| {
-            let Some((folder, picture)) = out.zip(picture).filter(|_| has_failed) else { return Ok(None) };
-            let name = format!("failure-{}{suffix}.jpg", self.results.len() + 1);
-            write_atomically(&folder.join(&name), picture.scaled(PICTURE_SIZE).to_jpeg()).map_err(unwritable)?;
-            Ok::<_, Failure>(Some(name))
-        };
-        let picture = save("", replay.last_picture.as_ref())?;
-        let mut steps = Vec::new();
-        for (index, step) in script.steps.iter().enumerate() {
-            let taken = replay.taken.get(index);
-            steps.push(StepResult {
-                text: secrets.redacted(&step.to_string()),
-                outcome: match taken {
-                    Some(_) => StepOutcome::Taken,
-                    None if stuck_at == Some(index) => StepOutcome::Failed,
-                    None => StepOutcome::NotReached,
-                },
-                picture: save(&format!("-step-{}", index + 1), replay.pictures.get(index).and_then(Option::as_ref))?,
-                area: taken.and_then(|taken| taken.area),
-                log: taken.filter(|_| has_failed).map(|taken| taken.log.clone()).unwrap_or_default(),
-            });
-        }
-        Ok(ScriptResult {
-            script: path.display().to_string(),
-            verdict,
-            heading,
-            detail,
-            launch_log: replay.launch_log,
-            steps,
-            picture,
-            time: began.elapsed(),
-        })
+        Ok(replay)
     }
 }
 
-/// The verdict, a heading, and what goes under it.
-fn describe(outcome: ReplayOutcome, taken: usize, script: &Script) -> (Verdict, String, String) {
-    let after = format!("after {taken} of {}", count(script.steps.len(), "step", "steps"));
-    let unfinished = |why: String, detail: String| (Verdict::CouldNotTest, format!("could not replay: {why}"), detail);
-    match outcome {
-        ReplayOutcome::NothingFound if script.finding.is_some() => {
-            (Verdict::Clean, format!("no crash and no sign of its finding {after}"), String::new())
-        }
-        ReplayOutcome::NothingFound => (Verdict::Clean, format!("no crash {after}"), String::new()),
-        ReplayOutcome::Found(finding) => {
-            let doubt = if finding.doubt.is_some() { ", which needs a real device to confirm" } else { "" };
-            match finding.evidence {
-                Evidence::Crash(crash) => (Verdict::Crashed, format!("crash {} {after}{doubt}", crash.id), crash.trace),
-                Evidence::Problem(problem) => {
-                    (Verdict::GateFailed, format!("{} {after}", problem.title), problem.detail)
-                }
-            }
-        }
-        ReplayOutcome::Stuck(index, screen) => {
-            let step = &script.steps[index];
-            let shown = format!(
-                "{} showed:\n{}",
-                simple_name(screen.activity.as_deref().unwrap_or("The app")),
-                screen.to_text()
-            );
-            if step.action.is_assertion() {
-                (Verdict::GateFailed, format!("step {} failed: {step}", index + 1), shown)
-            } else {
-                unfinished(format!("step {} could not be taken: {step}", index + 1), shown)
-            }
-        }
-        ReplayOutcome::DoesNotApply(why) => unfinished(why, String::new()),
-        ReplayOutcome::Gap(cause) => unfinished(format!("the JVM device met a gap {after}; use a real one"), cause),
-        ReplayOutcome::DidNotStart(why) => unfinished(format!("no screen {after}"), why),
-        ReplayOutcome::OutOfTime => unfinished(format!("out of time {after}"), String::new()),
-    }
+/// The JVM device would play a script alike each time, so one with no seed of its own gets another in each round.
+fn seed_of(script: &Script, round: u32) -> u64 {
+    script.seed.unwrap_or(round.into())
 }

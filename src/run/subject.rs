@@ -4,7 +4,7 @@ use crate::action::{Action, DenyRules, Script};
 use crate::apk::{App, Intent, Share};
 use crate::configuration::Configuration;
 use crate::crash::Mapping;
-use crate::device::Target;
+use crate::device::{DeviceKind, Target};
 use crate::persona::{Persona, Secrets};
 use crate::session::SessionConfig;
 use crate::text::printable;
@@ -36,10 +36,12 @@ impl Subject {
 
     /// Whether the script was made for this app, and has its secrets.
     pub fn check(&self, script: &Script) -> Result<(), String> {
+        script.typed_texts().iter().try_for_each(|text| self.secrets.check(text))?;
+        let is_simulated = self.targets[0].kind() == DeviceKind::Jvm;
         for step in &script.steps {
             match &step.action {
-                Action::SetText { text, .. } | Action::TypeKeys { text, .. } => {
-                    self.secrets.check(&script.without_values(text))?
+                action if action.looks_outside_app() && !is_simulated => {
+                    return Err(format!("`{}` works only on the JVM device; pass --device jvm", action.kind().name));
                 }
                 Action::Open(Intent { activity: Some(name), .. })
                 | Action::Share { what: Share { activity: Some(name), .. } }

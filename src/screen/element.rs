@@ -16,10 +16,25 @@ pub struct Element {
     pub role: Option<Role>,
     pub value: Option<String>,
     pub bounds: Rect,
+    /// The row, card or control that it is or lies in, if the tree shows one.
+    pub row: Option<Rect>,
     pub checked: bool,
     pub enabled: bool,
     /// The parts of one widget share it, so that they are counted once.
     pub group: usize,
+}
+
+/// A list's child comes before a control within that. What takes up over half of the window is a page.
+fn row_of(outline: &Outline, index: usize, widgets: &[Option<&Widget>]) -> Option<Rect> {
+    let bounds = |at: usize| outline.nodes[at].bounds;
+    let has_children = !outline.descendants(index).is_empty();
+    let containers = || {
+        let all = has_children.then_some(index).into_iter().chain(outline.ancestors(index));
+        all.filter(|&at| at == index || 2 * bounds(at).height() <= bounds(0).height())
+    };
+    let in_list = containers().find(|&at| outline.parent(at).is_some_and(|parent| outline.is_list(parent)));
+    let control = || containers().find(|&at| at == index || widgets[at].is_some_and(|it| it.locator.role != Role::List));
+    in_list.or_else(control).map(bounds)
 }
 
 /// Adds a window's visible nodes. `widgets` has, for each node, the widget that it is.
@@ -49,6 +64,7 @@ pub(super) fn add_all(
             role: owner.map(|(_, widget)| widget.locator.role),
             value: node.editable.then_some(value),
             bounds: node.bounds,
+            row: row_of(outline, index, widgets),
             checked: node.checked || owner.is_some_and(|(_, widget)| widget.is(State::Checked)),
             enabled: !with_ancestors()
                 .any(|at| outline.nodes[at].disabled && (at == index || outline.nodes[at].clickable)),

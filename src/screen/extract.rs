@@ -37,9 +37,9 @@ impl Screen {
         normalize::apply(&mut normal);
         let activity = tree.activity.as_deref().and_then(Tree::split_component).map(|(_, class)| class);
         let mut screen = Self::read(identity::of(activity.as_deref(), &normal, tree), activity, &normal);
-        if let Some(front) = normal.windows.into_iter().find(|window| window.kind == WindowKind::Application) {
-            screen.nodes = front.nodes.into();
-        }
+        let mut windows = normal.windows.into_iter().filter(|window| window.kind == WindowKind::Application);
+        screen.nodes = windows.next().map(|front| front.nodes).unwrap_or_default().into();
+        screen.nodes_behind = windows.flat_map(|window| window.nodes).collect();
         screen
     }
 
@@ -58,6 +58,8 @@ impl Screen {
             density: tree.density,
             system_bars: tree.system_bars(),
             nodes: Default::default(),
+            nodes_behind: Default::default(),
+            sent_intents: tree.sent_intents.clone(),
             toasts: tree.toasts.iter().map(|toast| one_line(toast, MAX_MESSAGE)).collect(),
             shows_progress: false,
             follows_picker: tree

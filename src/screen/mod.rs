@@ -1,6 +1,7 @@
 //! A view tree turned into what an agent works with: widgets, refs, locators, identity and differences.
 
 mod builder;
+mod comparison;
 mod cover;
 mod denied;
 mod diff;
@@ -33,7 +34,7 @@ mod tests;
 pub use denied::{Denial, DeniedWidget};
 pub use diff::Diff;
 pub use element::{Element, MAX_MESSAGE};
-pub use entry::{Entry, EntryKind};
+pub use entry::{Entry, EntryKind, SentIntent};
 pub use extract::MAX_TEXT;
 pub use formats::{read_droidbot_root, read_saved};
 pub use geometry::{Point, Rect};
@@ -70,7 +71,11 @@ pub struct Screen {
     pub keyboard: Option<Rect>,
     /// Those of the app's front window.
     pub nodes: Arc<[Node]>,
+    /// Those of its other windows that can be reached, as under a list of suggestions.
+    pub nodes_behind: Arc<[Node]>,
     pub toasts: Vec<String>,
+    /// Since the last action, apart from waits and assertions.
+    pub sent_intents: Vec<SentIntent>,
     pub shows_progress: bool,
     /// Since the last reading, a picker or the camera was opened and has answered.
     pub follows_picker: bool,
@@ -124,6 +129,18 @@ impl Screen {
                 / i64::from(THOUSANDTHS)) as i32
         };
         Point { x: pixel(x, self.display.2), y: pixel(y, self.display.3) }
+    }
+
+    /// The nearest that `point_at` can come to this pixel.
+    pub fn thousandths_at(&self, point: Point) -> [u16; 2] {
+        let share = |at: i32, of: i32| (f64::from(at) * f64::from(THOUSANDTHS) / f64::from(of.max(1))).ceil() as u16;
+        [share(point.x, self.display.2), share(point.y, self.display.3)].map(|share| share.min(THOUSANDTHS))
+    }
+
+    /// A line for each toast, notification, widget and shortcut, and for each intent that was sent.
+    pub fn lines_outside(&self) -> impl Iterator<Item = String> {
+        let toasts = self.toasts.iter().map(|toast| format!("(toast) {toast}"));
+        toasts.chain(self.entries.iter().map(Entry::to_text)).chain(self.sent_intents.iter().map(SentIntent::to_text))
     }
 
     /// The texts that belong to no widget.

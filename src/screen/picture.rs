@@ -21,7 +21,7 @@ const SHAPE_TOLERANCE: f64 = 0.01;
 const PIXELS_PER_DIFFERENCE: usize = 2000;
 
 #[derive(Clone)]
-pub struct Picture(RgbImage);
+pub struct Picture(pub(super) RgbImage);
 
 impl Picture {
     pub fn from_png(png: &[u8]) -> Option<Self> {
@@ -144,7 +144,7 @@ impl Picture {
     }
 
     /// An area of the screen, in this picture's pixels.
-    fn place(&self, area: Rect, screen: &Screen) -> Rectangle {
+    pub(super) fn place(&self, area: Rect, screen: &Screen) -> Rectangle {
         let scale = |at: i32, of: i32, to: u32| {
             (i64::from(at.clamp(0, of.max(1))) * i64::from(to) / i64::from(of.max(1))) as i32
         };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Entry, Rect};
+use super::{Entry, Rect, SentIntent};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -24,8 +24,10 @@ pub struct Tree {
     pub toasts: Vec<String>,
     /// Milliseconds until the app's last alarm or job of the coming week, on a device that can skip to it.
     pub last_alarm: Option<u64>,
-    /// Only the JVM device gives this and the next two.
+    /// Only the JVM device gives this and the next three.
     pub entries: Vec<Entry>,
+    /// Since the last reading.
+    pub sent_intents: Vec<SentIntent>,
     /// Since the last reading, the app has called a class for dates or time zones.
     pub used_dates: bool,
     /// Since then, the app's own code has used APIs of these levels in places where it had not before.
@@ -243,6 +245,10 @@ impl Tree {
         for entry in &mut self.entries {
             redact(&mut entry.name);
             entry.controls.iter_mut().for_each(|control| _ = redact(&mut control.name));
+            entry.texts.iter_mut().for_each(|text| _ = redact(text));
+        }
+        for intent in &mut self.sent_intents {
+            intent.extras.values_mut().chain([&mut intent.uri]).for_each(|text| _ = redact(text));
         }
         let mut unread = std::mem::take(&mut self.unread);
         if unread.possible_texts.iter_mut().any(&redact) {

@@ -11,15 +11,20 @@ impl<L: Listener> Session<'_, L> {
         self.config_override = Configuration::default();
     }
 
+    /// What the device is set to now.
+    pub(super) fn configuration(&self) -> Configuration {
+        self.config_override.or(self.config.configuration)
+    }
+
     pub(super) fn configure(
         &mut self,
         config_override: &Configuration,
         screen: Screen,
     ) -> Result<Option<Screen>, SessionError> {
         let wanted = config_override.or(self.config.configuration);
-        let current = self.config_override.or(self.config.configuration);
+        let current = self.configuration();
         let had_older_api_level = self.has_older_api_level;
-        let keeps_process = wanted.permissions.unwrap_or_default() == current.permissions.unwrap_or_default()
+        let keeps_process = wanted.has_permissions_of(&current)
             && wanted.api_level == current.api_level;
         let after = if keeps_process {
             self.call_or_refuse(|device| device.configure(&wanted))?;
@@ -40,7 +45,7 @@ impl<L: Listener> Session<'_, L> {
 
     /// Before a launch.
     pub(super) fn apply_configuration(&mut self) -> Result<(), SessionError> {
-        let wanted = self.config_override.or(self.config.configuration);
+        let wanted = self.configuration();
         self.has_older_api_level = wanted.api_level.is_some();
         self.call(|device| match device.configure(&wanted) {
             Err(DeviceError::Declined(why)) => Err(DeviceError::Unusable(format!(

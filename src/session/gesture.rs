@@ -1,6 +1,6 @@
 //! An action in a device's terms.
 
-use crate::action::{Action, Key, TouchStyle};
+use crate::action::{Action, Key, KeyCode, TouchStyle};
 use crate::device::Gesture;
 use crate::persona::Secrets;
 use crate::screen::{Ability, Point, Role, Screen, Widget};
@@ -17,6 +17,7 @@ pub fn denial(action: &Action, widget: Option<&Widget>, screen: &Screen) -> Opti
     }
     let point = match (action, widget) {
         (Action::Tap { x, y } | Action::Drag { x, y, .. }, _) => screen.point_at(*x, *y),
+        (Action::Stroke(stroke), _) => screen.point_at(stroke.from[0], stroke.from[1]),
         (Action::SwipeScreen { direction }, _) => screen.display.swipe(*direction).0,
         (Action::Swipe { direction, .. }, Some(widget)) => widget.bounds.swipe(*direction).0,
         (Action::Touch { .. } | Action::LongTouch { .. } | Action::SpecialTouch { .. }, Some(widget))
@@ -42,6 +43,12 @@ pub fn of(action: &Action, widget: Option<&Widget>, screen: &Screen, secrets: &S
             Gesture::Swipe { node: None, from, to }
         }
         Action::Key(key) => Gesture::Key(key.code()),
+        Action::Press { text } => Gesture::Key(KeyCode::named(text).ok()?),
+        Action::Stroke(stroke) => {
+            let [from, to] = [stroke.from, stroke.to.unwrap_or(stroke.from)].map(|[x, y]| screen.point_at(x, y));
+            let (times, pause_millis) = (stroke.times.unwrap_or(1), stroke.pause_millis.unwrap_or_default());
+            Gesture::Stroke { from, to, millis: stroke.millis, times, pause_millis }
+        }
         Action::Rotate => Gesture::Rotate,
         Action::Wait { millis } => Gesture::Wait { millis: *millis },
         _ => return None,
@@ -55,6 +62,7 @@ fn on_widget(action: &Action, widget: &Widget, screen: &Screen, secrets: &Secret
         Action::LongTouch { .. } => Gesture::LongTap { node, at: screen.aim(widget)? },
         Action::SetText { text, .. } => Gesture::SetText { node, text: secrets.reveal(text) },
         Action::TypeKeys { text, .. } => Gesture::TypeKeys { node, text: secrets.reveal(text) },
+        Action::InsertText { text, .. } => Gesture::InsertText { node, text: secrets.reveal(text) },
         Action::Scroll { direction, .. } => Gesture::Scroll { node, direction: *direction },
         Action::Swipe { direction, .. } => {
             let (from, to) = widget.bounds.swipe(*direction);

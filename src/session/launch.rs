@@ -57,6 +57,7 @@ impl<L: Listener> Session<'_, L> {
                 }
             }
             session.follows_intent = false;
+            session.sent_intents.clear();
             session.apply_configuration()?;
             session.start(None, matches!(data, AppData::Cleared | AppData::OfBaseBuild))
         })?;
@@ -137,8 +138,14 @@ impl<L: Listener> Session<'_, L> {
 
     pub(super) fn stop_and_start(&mut self, intent: Option<&Intent>) -> Result<Option<Screen>, SessionError> {
         self.call(|device| device.stop())?;
-        self.follows_intent = intent.is_some();
+        self.follows_intent = intent.is_some() && self.origin != Origin::Setup;
         self.start(intent, false)
+    }
+
+    /// It is a step like any other, and so no fresh launch: what came before it stays on the way to a finding.
+    pub(super) fn clear_and_start(&mut self, intent: Option<&Intent>) -> Result<Option<Screen>, SessionError> {
+        self.clear_data()?;
+        self.stop_and_start(intent)
     }
 
     /// From the app's icon, unless an intent is given.

@@ -1,11 +1,13 @@
 //! One app on one device: performs actions, recovers when the app leaves or dies, types secrets and applies deny rules.
 
 mod configure;
+mod flow;
 mod gesture;
 mod launch;
 mod log;
 mod outside;
 mod read;
+mod screenshot;
 mod search;
 mod setup;
 mod step;
@@ -13,7 +15,9 @@ mod step;
 #[cfg(test)]
 mod tests;
 
+pub use flow::{FlowError, FlowObserver, FlowOptions, StepFailure};
 pub use launch::AppData;
+pub use screenshot::{Mismatch, ScreenshotCheck, save_picture};
 pub use setup::{SETUP_TIMEOUT, Setup};
 pub use step::{Listener, Origin, Step};
 
@@ -21,20 +25,22 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use self::read::Foreground;
-use crate::action::{Action, DenyRules, EntryTarget, KeyCode, TouchStyle, TypedTexts};
+use crate::action::{Action, Condition, DenyRules, EntryTarget, KeyCode, TouchStyle, TypedTexts};
 use crate::apk::Translations;
 use crate::configuration::Configuration;
 use crate::crash::Mapping;
 use crate::device::{Capabilities, Device, DeviceError, Gesture, SystemEvent};
 use crate::map::Effect;
 use crate::persona::Secrets;
-use crate::screen::Screen;
+use crate::screen::{Screen, SentIntent};
 
 /// How often Back is pressed to return from another app, before the app is launched again.
 const MAX_BACK_PRESSES: usize = 2;
 /// For a phone. On a virtual clock a long wait costs no more than a short one.
 const FIRST_POLL: Duration = Duration::from_millis(250);
 const LONGEST_POLL: Duration = Duration::from_secs(2);
+/// On a virtual clock, polls grow with the time waited, so that a wait of hours takes few.
+const POLLS_IN_TIME_WAITED: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub struct SessionConfig<'a> {
@@ -74,6 +80,8 @@ pub struct Session<'a, L> {
     secret_toast_at: Option<Instant>,
     /// Built-in deny rules take these for the user's data.
     typed: TypedTexts,
+    /// As in `Screen`.
+    sent_intents: Vec<SentIntent>,
 }
 
 /// Why a session cannot go on. Each message names the next step.
@@ -113,6 +121,7 @@ impl<'a, L: Listener> Session<'a, L> {
             fresh_launches: 0,
             secret_toast_at: None,
             typed: TypedTexts::default(),
+            sent_intents: Vec::new(),
         }
     }
 
@@ -146,6 +155,9 @@ impl<'a, L: Listener> Session<'a, L> {
             session.step.action = Some(action.clone());
             if let Some((_, text)) = action.typing() {
                 session.typed.add(text);
+            }
+            if !action.is_assertion() && !matches!(action, Action::Wait { .. }) {
+                session.sent_intents.clear();
             }
             session.act(&action, screen)
         })
@@ -181,8 +193,17 @@ impl<'a, L: Listener> Session<'a, L> {
             // Reading a phone's screen takes time too.
             left = left.saturating_sub(if is_virtual { wait } else { began.elapsed().max(wait) });
             poll = LONGEST_POLL.min(poll * 2);
+            if is_virtual {
+                poll = poll.max((timeout - left) / POLLS_IN_TIME_WAITED);
+            }
         }
         Ok(self.screen.clone())
+    }
+
+    /// False if the app dies.
+    pub fn meets(&mut self, condition: &Condition, origin: Origin) -> Result<bool, SessionError> {
+        let screen = self.wait_until(condition.timeout, origin, |screen| condition.that.holds_on(screen))?;
+        Ok(screen.is_some_and(|screen| condition.holds_on(&screen)))
     }
 
     /// Runs `work`, which returns the screen afterwards, and tells the listener what happened even if it fails.
@@ -217,7 +238,11 @@ impl<'a, L: Listener> Session<'a, L> {
     fn act(&mut self, action: &Action, screen: Screen) -> Result<Option<Screen>, SessionError> {
         match action {
             Action::Restart => self.stop_and_start(None),
+            Action::ClearData => self.clear_and_start(None),
+            Action::Open(intent) if intent.clear_data => self.clear_and_start(Some(intent)),
+            Action::Open(intent) if intent.keep_running => self.start(Some(intent), false),
             Action::Open(intent) => self.stop_and_start(Some(intent)),
+            Action::AddMedia { text } => self.add_media(text, screen),
             Action::Share { what } => self.stop_and_start(Some(&what.to_intent())),
             Action::UseEntry { kind, entry } => {
                 let reply = entry.reply.as_ref().map(|reply| self.config.secrets.reveal(reply));
@@ -233,10 +258,9 @@ impl<'a, L: Listener> Session<'a, L> {
             Action::Update => self.update(),
             Action::ScrollTo { text } => self.scroll_to(text, screen),
             Action::Choose { target, text } => self.choose(target, text, screen),
-            Action::Expect { that } | Action::ExpectNot { that } => {
-                if !action.holds_on(&screen) {
-                    let found = crate::text::count(that.count_on(&screen), "match", "matches");
-                    self.step.effect = Effect::Refused(format!("the screen has {found}"));
+            _ if action.is_assertion() => {
+                if let Some(why) = self.why_not_met(action, &screen) {
+                    self.step.effect = Effect::Refused(why);
                 }
                 Ok(Some(screen))
             }
@@ -257,6 +281,20 @@ impl<'a, L: Listener> Session<'a, L> {
                     }
                 }
                 self.return_to_app()
+            }
+        }
+    }
+
+    fn why_not_met(&self, assertion: &Action, screen: &Screen) -> Option<String> {
+        match assertion.count_on(screen) {
+            None => Some("only `replay` compares screenshots".to_owned()),
+            Some(_) if assertion.looks_outside_app() && !self.capabilities().is_simulated => {
+                Some("only the JVM device can see that".to_owned())
+            }
+            Some(_) if assertion.holds_on(screen) => None,
+            Some(found) => {
+                let place = if assertion.looks_outside_app() { "device" } else { "screen" };
+                Some(format!("the {place} has {}", crate::text::count(found, "match", "matches")))
             }
         }
     }

@@ -1,7 +1,11 @@
-//! What happens to the app from outside: the system's events, and an update.
+//! What happens to the app from outside: the system's events, new files, and an update.
+
+use std::path::Path;
 
 use super::{Listener, Session, SessionError};
-use crate::device::SystemEvent;
+use crate::action::media_destination;
+use crate::device::{MAX_SEED_BYTES, SystemEvent};
+use crate::files::read_limited;
 use crate::map::Effect;
 use crate::screen::Screen;
 
@@ -24,6 +28,14 @@ impl<L: Listener> Session<'_, L> {
             }
             device.cause(event)
         })
+    }
+
+    pub(super) fn add_media(&mut self, file: &str, screen: Screen) -> Result<Option<Screen>, SessionError> {
+        match media_destination(file).and_then(|path| Ok((path, read_limited(Path::new(file), MAX_SEED_BYTES)?))) {
+            Ok((path, bytes)) => _ = self.call_or_refuse(|device| device.add_file(&path, &bytes))?,
+            Err(why) => self.step.effect = Effect::Refused(format!("the file cannot be used: {why}")),
+        }
+        Ok(Some(screen))
     }
 
     pub(super) fn update(&mut self) -> Result<Option<Screen>, SessionError> {

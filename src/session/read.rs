@@ -7,6 +7,7 @@ use crate::screen::{Picture, Screen, Tree};
 
 /// A long toast, with its fading.
 const TOAST_TIME: Duration = Duration::from_secs(5);
+const MAX_SENT_INTENTS: usize = 100;
 
 pub(super) enum Foreground {
     App(Box<Screen>),
@@ -46,6 +47,9 @@ impl<L: Listener> Session<'_, L> {
         if toast_shows_secret && self.capabilities().draws_toasts {
             self.secret_toast_at = Some(Instant::now());
         }
+        self.sent_intents.append(&mut tree.sent_intents);
+        self.sent_intents.truncate(MAX_SENT_INTENTS);
+        tree.sent_intents.clone_from(&self.sent_intents);
         if tree.cut {
             self.notify("A screen was deeper than 200 levels or had over 10,000 nodes, and was read only in part.");
         }

@@ -47,6 +47,8 @@ pub struct Script {
     pub seed: Option<u64>,
     /// It needs the data that the app has, such as a session, and so must not start by clearing it.
     pub keep_data: bool,
+    /// Its first steps are those of the run's setup.
+    pub includes_setup: bool,
     /// The id of a finding other than a crash. The script fails if that shows again.
     pub finding: Option<String>,
     /// What the screen must show for it to apply.
@@ -121,8 +123,8 @@ impl Script {
 
     /// Whether it does the setup's work itself, as the script of a crash behind a login does.
     pub fn includes(&self, setup: &Self) -> bool {
-        if setup.signs_in() {
-            return self.signs_in();
+        if self.includes_setup || setup.signs_in() || self.flow.is_some() || setup.flow.is_some() {
+            return self.includes_setup || (setup.signs_in() && self.signs_in());
         }
         let first_target =
             |script: &Self| script.steps.iter().find_map(|step| step.action.target()).map(|(target, _)| target.clone());

@@ -39,6 +39,8 @@ struct ScriptFile {
     seed: Option<u64>,
     #[serde(default)]
     keep_data: bool,
+    #[serde(default)]
+    includes_setup: bool,
     finding: Option<String>,
     when: Option<Written<Expectation>>,
     #[serde(default, rename = "let")]
@@ -94,7 +96,7 @@ struct Reader {
 }
 
 impl Script {
-    #[cfg(test)]
+    /// For one that has no file of its own.
     pub fn parse(yaml: &str) -> Result<Self, String> {
         Self::read(yaml, Path::new(""), &Values::default())
     }
@@ -112,6 +114,7 @@ impl Script {
             now: file.now,
             seed: file.seed,
             keep_data: file.keep_data,
+            includes_setup: file.includes_setup,
             finding: file.finding,
             when: when.map_err(|why| format!("`when` {why}"))?,
             ..Self::default()

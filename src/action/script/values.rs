@@ -102,7 +102,7 @@ impl Values {
         match field {
             Value::String(text) => {
                 let value_of = |found: &Captures| match self.get(&found[1]) {
-                    Some(value) if is_pattern => escaped_around_placeholders(value),
+                    Some(value) if is_pattern => self.escaped(value),
                     Some(value) => value.to_owned(),
                     None => found[0].to_owned(),
                 };
@@ -113,14 +113,21 @@ impl Values {
         }
     }
 
+    /// As a pattern, in which the declared placeholders are still to be filled.
+    fn escaped(&self, text: &str) -> String {
+        let restore = |pattern: String, placeholder: String| pattern.replace(&regex::escape(&placeholder), &placeholder);
+        self.declared_in(text).into_iter().fold(regex::escape(text), restore)
+    }
+
+    /// The placeholders in the text whose values are only known later.
+    pub fn declared_in(&self, text: &str) -> Vec<String> {
+        let declared = PLACEHOLDER.captures_iter(text).filter(|found| self.get(&found[1]) == Some(&found[0]));
+        declared.map(|found| found[0].to_owned()).collect()
+    }
+
     pub(super) fn fill_step(&self, step: &ScriptStep) -> ScriptStep {
         ScriptStep { action: self.fill(&step.action), filter: self.fill(&step.filter), ..step.clone() }
     }
-}
-
-fn escaped_around_placeholders(text: &str) -> String {
-    let mut placeholders = PLACEHOLDER.find_iter(text).map(|found| found.as_str());
-    PLACEHOLDER.split(text).map(|plain| regex::escape(plain) + placeholders.next().unwrap_or_default()).collect()
 }
 
 impl Script {

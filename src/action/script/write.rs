@@ -32,6 +32,8 @@ struct ScriptOutput<'a> {
     seed: Option<u64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     keep_data: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    includes_setup: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     finding: Option<Text>,
     steps: &'a [ScriptStep],
@@ -71,6 +73,7 @@ impl Script {
             now: self.now.map(|now| DoubleQuoted(now.to_string())),
             seed: self.seed,
             keep_data: self.keep_data,
+            includes_setup: self.includes_setup,
             finding: self.finding.clone().map(DoubleQuoted),
             steps: &self.steps,
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Candidate, Tactic};
-use crate::action::{Action, Script, ScriptStep};
+use crate::action::{Action, Next, Script, ScriptStep};
 use crate::agent::acting::Agent;
 use crate::agent::environment::Stop;
 use crate::agent::task::Note;
@@ -53,14 +53,21 @@ impl Tactic for Checks {
 /// False if the check has failed. A step that cannot be taken only shows that it does not apply here.
 fn play(index: usize, agent: &mut Agent) -> Result<bool, Stop> {
     let check = &agent.config.checks[index];
-    let Some(steps) = check.script.steps_with_values(&agent.place.screen, &mut agent.rng) else { return Ok(true) };
+    let Some(script) = check.script.with_values(&agent.place.screen, &mut agent.rng) else { return Ok(true) };
     agent.context.notes.push(Note::CheckStarted(check.name.clone()));
     let reason = format!("It is a step of the check {}.", check.name);
     let mut test = Vec::from_iter(check.script.when.clone().map(|when| Action::Expect { that: Box::new(when) }));
     let mut has_passed = true;
-    for (step, number) in steps.iter().zip(1..) {
+    let mut cursor = script.cursor();
+    loop {
+        let (step, number) = match cursor.advance(|condition| Ok::<_, Stop>(condition.holds_on(agent.screen())))? {
+            Next::Step(index) => (&script.steps[index], index + 1),
+            Next::Endless(_) => return Ok(true),
+            Next::End => break,
+        };
         match take_step(step, agent, &reason)? {
             Some(action) => test.push(action),
+            None if step.is_optional => {}
             None if step.action.is_assertion() => {
                 test.push(step.action.clone());
                 agent.context.notes.push(Note::CheckFailed(Box::new(Problem {
@@ -82,14 +89,16 @@ fn play(index: usize, agent: &mut Agent) -> Result<bool, Stop> {
 
 /// The action that the step came to, or None if it could not be taken.
 fn take_step(step: &ScriptStep, agent: &mut Agent, reason: &str) -> Result<Option<Action>, Stop> {
-    for millis in WAITS_MILLIS {
+    let waits = step.timeout.map_or(WAITS_MILLIS, |timeout| [timeout / 3, timeout * 2 / 3].map(|it| it.as_millis() as u64));
+    for millis in waits {
         if step.on(agent.screen()).is_none() {
             agent.try_step(Action::Wait { millis }, reason)?;
         }
     }
     match step.on(agent.screen()) {
         // These change nothing, and would only lengthen the steps to other findings.
-        met @ (None | Some(Action::Expect { .. } | Action::ExpectNot { .. })) => Ok(met),
+        Some(met) if met.count_on(agent.screen()).is_some() => Ok(Some(met)),
+        None => Ok(None),
         Some(action) => Ok(agent.try_step(action.clone(), reason)?.then_some(action)),
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use serde::{Deserialize, Serialize};
 
+use crate::action::Values;
 use crate::agent::Check;
 use crate::cli::config::serde_as;
 use crate::cli::scripts::load_scripts;
@@ -26,11 +27,14 @@ pub struct FindingArgs {
 }
 
 impl FindingArgs {
-    pub fn checks(&self, subject: &Subject) -> Result<Vec<Check>, Failure> {
+    pub fn checks(&self, subject: &Subject, values: &Values) -> Result<Vec<Check>, Failure> {
         let mut checks: Vec<Check> = Vec::new();
-        for (path, script) in load_scripts(&self.check)? {
+        for (path, script) in load_scripts(&self.check, values)? {
             let unusable = |why: &str| bad_input(format!("in {}, {why}", path.display()));
             subject.check(&script).map_err(|why| unusable(&why))?;
+            if script.flow.is_some() || script.compares_screenshots() {
+                return Err(unusable("a check cannot be a Maestro flow or compare screenshots; play it with `replay`"));
+            }
             if !script.steps.iter().any(|step| step.action.is_assertion()) {
                 return Err(unusable("no step can fail; add an `expect` or an `expect_not`"));
             }

@@ -13,8 +13,8 @@ impl AdbDevice {
         if wanted.network.is_some() {
             return Err(DeviceError::Declined("network faults work only on the JVM device".into()));
         }
-        if wanted.now.is_some() || wanted.api_level.is_some() || wanted.keyboard.is_some() {
-            return Err(DeviceError::Declined("now, api_level and keyboard work only on the JVM device".into()));
+        if wanted.now.is_some() || wanted.api_level.is_some() || wanted.keyboard.is_some() || wanted.location.is_some() {
+            return Err(DeviceError::Declined("now, api_level, keyboard and location work only on the JVM device".into()));
         }
         let current = self.configuration.clone();
         if wanted.time_zone != current.time_zone {
@@ -48,8 +48,8 @@ impl AdbDevice {
         if wanted.screen != current.screen {
             self.set_screen(wanted)?;
         }
-        if wanted.permissions.unwrap_or_default() != current.permissions.unwrap_or_default() {
-            self.set_permissions(wanted.permissions.unwrap_or_default())?;
+        if !wanted.has_permissions_of(&current) {
+            self.set_permissions(wanted)?;
         }
         self.configuration = wanted.clone();
         Ok(())
@@ -80,12 +80,13 @@ impl AdbDevice {
     }
 
     /// `pm` refuses the permissions that the user is not asked for, which is as it should be.
-    fn set_permissions(&mut self, permissions: Permissions) -> Result<(), DeviceError> {
+    fn set_permissions(&mut self, wanted: &Configuration) -> Result<(), DeviceError> {
         if !self.may_clear_data {
             return Err(DeviceError::Declined("the app's permissions are its owner's; pass --allow-clear-data".into()));
         }
         let package = &self.app.package;
         for permission in &self.app.permissions {
+            let permissions = wanted.permission.get(permission).copied().or(wanted.permissions).unwrap_or_default();
             self.adb.shell(&[
                 "pm",
                 if permissions == Permissions::Grant { "grant" } else { "revoke" },
@@ -104,6 +105,7 @@ impl AdbDevice {
     pub(super) fn reapply_configuration(&mut self) -> Result<(), DeviceError> {
         let wanted = self.configuration.clone();
         self.configuration.permissions = None;
+        self.configuration.permission.clear();
         self.configuration.locale = None;
         self.apply_configuration(&wanted)
     }

@@ -4,6 +4,7 @@ mod channel;
 mod client;
 mod configure;
 mod exits;
+mod files;
 mod health;
 mod hints;
 mod logcat;
@@ -55,6 +56,7 @@ const KILL_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct AdbOptions {
+    pub seed_data: super::SeedData,
     pub adb: Adb,
     /// Empty for an app that is installed already.
     pub apks: Vec<PathBuf>,
@@ -67,6 +69,7 @@ pub struct AdbOptions {
 }
 
 pub struct AdbDevice {
+    seed_data: super::SeedData,
     // First, so that the helper ends before the settings are put back.
     reader: Option<Box<dyn Reader>>,
     pub reader_kind: ReaderKind,
@@ -136,6 +139,7 @@ impl AdbDevice {
         adb.shell(&["am", "force-stop", &app.package])?;
         let exits = if api >= exits::OLDEST_API { Some(Exits::start(&adb, &app.package)?) } else { None };
         let mut device = Self {
+            seed_data: options.seed_data.clone(),
             reader: None,
             reader_kind: options.reader,
             logcat,
@@ -157,11 +161,23 @@ impl AdbDevice {
             log: Vec::new(),
             notices,
         };
+        if is_ours {
+            device.write_seed_data()?;
+        } else if !options.seed_data.is_empty() {
+            device.clear_data().map_err(|error| match error {
+                DeviceError::Declined(why) => DeviceError::Unusable(format!("--data replaces the app's data, and {why}; pass --allow-clear-data")),
+                other => other,
+            })?;
+        }
         // A part of the system outlives being stopped.
         device.logcat.add_processes(&device.app_pids()?);
         // Before the launch, since some toolkits build their tree only once a reader is there.
         device.reader()?;
         Ok(device)
+    }
+
+    fn write_seed_data(&mut self) -> Result<(), DeviceError> {
+        self.seed_data.clone().write_to(self)
     }
 
     /// Removes the app, if this run brought it.
@@ -292,7 +308,8 @@ impl Device for AdbDevice {
         if intent.with_file {
             return Err(DeviceError::Declined("only the JVM device has files to hand over; use --device jvm".into()));
         }
-        let options = intent.to_am_options(&self.app.package);
+        let launcher = self.launcher.rsplit('/').next().unwrap_or_default();
+        let options = intent.or_launcher(launcher).to_am_options(&self.app.package);
         let intent: Vec<_> = options.iter().map(String::as_str).collect();
         match self.with_recovery(|device| device.start_activity(&intent))? {
             Some(error) => Err(DeviceError::Declined(error)),
@@ -344,14 +361,20 @@ impl Device for AdbDevice {
             }
             packages::clear(&device.adb, &device.app.package)?;
             device.reapply_configuration()
-        })
+        })?;
+        self.write_seed_data()
+    }
+
+    fn add_file(&mut self, path: &str, bytes: &[u8]) -> Result<(), DeviceError> {
+        self.with_recovery(|device| device.push_file(path, bytes))
     }
 
     fn install_base_build(&mut self) -> Result<(), DeviceError> {
         if self.base.is_none() || !self.may_clear_data {
             return self.clear_data();
         }
-        self.with_recovery(|device| device.reinstall(true).map_err(update::as_declined))
+        self.with_recovery(|device| device.reinstall(true).map_err(update::as_declined))?;
+        self.write_seed_data()
     }
 
     fn update(&mut self) -> Result<(), DeviceError> {
@@ -370,7 +393,7 @@ impl Device for AdbDevice {
 
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
         self.has_turned |= *gesture == Gesture::Rotate;
-        if let Gesture::SetText { text, .. } | Gesture::TypeKeys { text, .. } = gesture {
+        if let Gesture::SetText { text, .. } | Gesture::TypeKeys { text, .. } | Gesture::InsertText { text, .. } = gesture {
             self.history.texts.add_typed(text);
         }
         self.with_recovery(|device| match *gesture {

@@ -87,7 +87,17 @@ impl Link {
             Gesture::CustomAction { node, id } => {
                 self.command(actions(node.ok_or(LinkError::Stale)?, &[json!({"id": id})]))
             }
-            Gesture::TypeKeys { node, text } => self.type_keys(node.ok_or(LinkError::Stale)?, text),
+            Gesture::TypeKeys { node, text } | Gesture::InsertText { node, text } => {
+                self.type_keys(node.ok_or(LinkError::Stale)?, text, matches!(gesture, Gesture::TypeKeys { .. }))
+            }
+            Gesture::Stroke { from, to, millis, times, pause_millis } => {
+                let request = pointers(None, &[stroke(*from, *to, millis.cast_signed())]);
+                for _ in 1..*times {
+                    self.command(without_settling(request.clone()))?;
+                    self.command(without_settling(json!({"op": "wait", "millis": pause_millis})))?;
+                }
+                self.command(request)
+            }
             Gesture::Tap { node, at } | Gesture::CancelledTap { node, at } => {
                 self.command(pointers(*node, &[press(*at, TAP_MILLIS)]))
             }
@@ -117,10 +127,14 @@ impl Link {
         self.command(pointers(Some(node), &[swipe(from, to)]))
     }
 
-    fn type_keys(&mut self, node: i32, text: &str) -> Result<(), LinkError> {
+    fn type_keys(&mut self, node: i32, text: &str, replaces: bool) -> Result<(), LinkError> {
         let presses: Option<Vec<_>> = text.chars().map(keys::press_for).collect();
         let presses = presses.ok_or_else(|| LinkError::Declined("only ASCII can be typed key by key".into()))?;
-        self.set_text(node, "")?;
+        if replaces {
+            self.set_text(node, "")?;
+        } else {
+            self.command(actions(node, &[json!({"id": NodeAction::Focus as i32, "optional": true})]))?;
+        }
         for (code, meta) in presses {
             self.command(without_settling(json!({"op": "key", "code": code, "meta": meta})))?;
         }
@@ -152,9 +166,14 @@ fn delayed(path: Path, millis: i32) -> Path {
 }
 
 fn swipe(from: Point, to: Point) -> Path {
-    let between = |from: i32, to: i32, step| from + to.saturating_sub(from).saturating_mul(step) / SWIPE_STEPS;
-    let point = |step| [step * SWIPE_STEP_MILLIS, between(from.x, to.x, step), between(from.y, to.y, step)];
-    (0..=SWIPE_STEPS).map(point).collect()
+    stroke(from, to, SWIPE_STEPS * SWIPE_STEP_MILLIS)
+}
+
+fn stroke(from: Point, to: Point, millis: i32) -> Path {
+    let steps = (millis / SWIPE_STEP_MILLIS).max(SWIPE_STEPS);
+    let between = |from: i32, to: i32, step| from + to.saturating_sub(from).saturating_mul(step) / steps;
+    let point = |step| [step * millis.max(steps) / steps, between(from.x, to.x, step), between(from.y, to.y, step)];
+    (0..=steps).map(point).collect()
 }
 
 fn pointers(node: Option<i32>, paths: &[Path]) -> Value {

@@ -1,5 +1,7 @@
 //! The key presses that type ASCII on Android's virtual keyboard.
 
+use crate::action::KeyCode;
+
 const META_SHIFT_ON: u32 = 0x41;
 const KEYCODE_0: u32 = 7;
 const KEYCODE_A: u32 = 29;
@@ -24,6 +26,7 @@ const PUNCTUATION: [(u32, char, char); 11] = [
 pub fn press_for(character: char) -> Option<(u32, u32)> {
     let after = |first: char| u32::from(character) - u32::from(first);
     match character {
+        '\n' => Some((KeyCode::ENTER.0.into(), 0)),
         ' ' => Some((KEYCODE_SPACE, 0)),
         '0'..='9' => Some((KEYCODE_0 + after('0'), 0)),
         'a'..='z' => Some((KEYCODE_A + after('a'), 0)),

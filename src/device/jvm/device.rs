@@ -1,5 +1,6 @@
 //! The `Device` trait for the JVM device: each call becomes a request of the helper's protocol.
 
+use base64::Engine;
 use serde_json::json;
 
 use super::{JvmDevice, runtime, storage};
@@ -12,6 +13,8 @@ use crate::device::{Capabilities, DataVersion, Device, DeviceError, DeviceInfo, 
 use crate::har::RequestSummary;
 use crate::screen::Tree;
 use crate::start_time::StartTime;
+
+const FILE_CHUNK_BYTES: usize = 1 << 20;
 
 impl Device for JvmDevice {
     fn info(&self) -> DeviceInfo {
@@ -41,7 +44,7 @@ impl Device for JvmDevice {
 
     fn open(&mut self, intent: &Intent) -> Result<(), DeviceError> {
         // An app that is only coming back from the background must not lose its process.
-        let is_returning = std::mem::take(&mut self.is_in_background);
+        let is_returning = std::mem::take(&mut self.is_in_background) || intent.keep_running;
         let jvm = self.jvm()?;
         if !is_returning && jvm.needs_replacing() {
             let megabytes = jvm.process.resident_megabytes();
@@ -50,7 +53,7 @@ impl Device for JvmDevice {
             self.shut_down();
         }
         self.jvm()?.launches += u32::from(!is_returning);
-        let mut request = json!(intent);
+        let mut request = json!(intent.or_launcher(&self.launcher));
         request["op"] = "launch".into();
         self.call(|link| link.command(request))
     }
@@ -123,6 +126,17 @@ impl Device for JvmDevice {
     fn clear_data(&mut self) -> Result<(), DeviceError> {
         self.change_build(false)?;
         self.wipe()
+    }
+
+    fn add_file(&mut self, path: &str, bytes: &[u8]) -> Result<(), DeviceError> {
+        // The device writes it, since the app may have left a link to anywhere in its place.
+        for start in (0..bytes.len().max(1)).step_by(FILE_CHUNK_BYTES) {
+            let end = bytes.len().min(start + FILE_CHUNK_BYTES);
+            let chunk = base64::engine::general_purpose::STANDARD.encode(&bytes[start..end]);
+            let request = json!({"op": "add_file", "path": path, "bytes": chunk, "append": start > 0, "settle": false});
+            self.call(|link| link.command(request))?;
+        }
+        Ok(())
     }
 
     fn install_base_build(&mut self) -> Result<(), DeviceError> {

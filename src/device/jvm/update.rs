@@ -71,6 +71,7 @@ impl JvmDevice {
             // What the app left behind has broken the JVM, and a new one has none of that.
             Err(DeviceError::Restarted(_)) => self.call(|link| link.command(clear)),
             result => result,
-        }
+        }?;
+        self.seed_data.clone().write_to(self)
     }
 }

@@ -55,6 +55,8 @@ fn commands(step: &RecordedStep, flow: &Flow, is_landscape: bool) -> Vec<Value> 
             }
             commands
         }
+        Action::InsertText { text, .. } => vec![json!({"inputText": typed(text, flow)})],
+        Action::ClearData => vec![json!({"launchApp": {"clearState": true}})],
         Action::Scroll { .. }
         | Action::Swipe { .. }
         | Action::SwipeScreen { .. }
@@ -94,8 +96,9 @@ fn commands(step: &RecordedStep, flow: &Flow, is_landscape: bool) -> Vec<Value> 
         }
         Action::Restart => vec![json!("launchApp")],
         Action::Background => vec![home(), come_back()],
-        Action::Open(Intent { uri: Some(uri), .. }) => {
-            vec![json!("stopApp"), json!({"openLink": uri.replace("${", "$%7B")})]
+        Action::Open(Intent { uri: Some(uri), keep_running, clear_data, .. }) => {
+            let before = (!keep_running).then(|| json!(if *clear_data { "clearState" } else { "stopApp" }));
+            before.into_iter().chain([json!({"openLink": uri.replace("${", "$%7B")})]).collect()
         }
         Action::Open(Intent { activity: Some(activity), .. }) => {
             unsupported(&format!("open {}", activity.replace('$', ".")))
@@ -105,6 +108,12 @@ fn commands(step: &RecordedStep, flow: &Flow, is_landscape: bool) -> Vec<Value> 
         | Action::UseEntry { .. }
         | Action::WaitKilled { .. }
         | Action::Broadcast { .. }
+| Action::Stroke(_)
+| Action::Press { .. }
+| Action::AddMedia { .. }
+| Action::ExpectNotification { .. }
+| Action::ExpectIntent(_)
+| Action::ExpectScreenshot(_)
         | Action::Reboot
         | Action::Update => unsupported(&format!("take the step {}", step.action.kind().name)),
     }
@@ -129,6 +138,9 @@ fn unsupported(what: &str) -> Vec<Value> {
 
 /// Commands that fail wherever the script's `expect`, or its `expect_not` if not `is_met`, would.
 fn assertions(that: &Expectation, is_met: bool, flow: &Flow) -> Vec<Value> {
+    if that.relations().next().is_some() {
+        return unsupported("check where a control is");
+    }
     let Some(that) = without_role(that, is_met) else { return unsupported("check a role") };
     if that.value.as_deref() == Some("") {
         return unsupported("check that a field is empty");

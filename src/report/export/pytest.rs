@@ -85,6 +85,14 @@ fn statement(step: &RecordedStep, flow: &Flow) -> String {
             Action::UseEntry { .. }
             | Action::WaitKilled { .. }
             | Action::Broadcast { .. }
+| Action::Stroke(_)
+| Action::Press { .. }
+| Action::AddMedia { .. }
+| Action::ExpectNotification { .. }
+| Action::ExpectIntent(_)
+| Action::ExpectScreenshot(_)
+| Action::InsertText { .. }
+| Action::ClearData
             | Action::Reboot
             | Action::Update,
             _,
@@ -96,6 +104,9 @@ fn open(intent: &Intent, flow: &Flow) -> String {
     if intent.with_file {
         return unsupported("hand the app a file");
     }
+    if intent.keep_running || intent.clear_data || intent.is_for_launcher() {
+        return unsupported(&format!("open {intent} in this way"));
+    }
     let options = Vec::from_iter(intent.to_am_options(flow.package).iter().map(|word| quoted(word)));
     format!("app.open([{}])", options.join(", "))
 }
@@ -105,6 +116,9 @@ fn unsupported(what: &str) -> String {
 }
 
 fn expectation(that: &Expectation, is_met: bool, flow: &Flow) -> String {
+    if that.relations().next().is_some() {
+        return unsupported("check where a control is");
+    }
     let Some(that) = without_role(that, is_met) else { return unsupported("check a role") };
     let text = |text: Option<String>| text.map(|text| with_secrets(&text, flow));
     let boolean = |value: bool| if value { "True" } else { "False" }.to_owned();

@@ -8,7 +8,7 @@ use super::{Reader, Scope};
 use crate::action::maestro::selector::{Relation, Trait};
 use crate::action::maestro::yaml::{Fields, Value, Yaml};
 use crate::action::maestro::{Condition, Position, Selector, keys, variables};
-use crate::action::{LONGEST_WAIT, Values};
+use crate::action::LONGEST_WAIT;
 use crate::apk::Extra;
 use crate::configuration::{Configuration, Permissions};
 use crate::screen::Direction;
@@ -39,7 +39,7 @@ const UNUSED_KEYS: [&str; 10] = [
 impl Reader {
     pub(super) fn text(&mut self, yaml: &Yaml, scope: &Scope) -> Result<String, String> {
         let text = variables::evaluate(yaml.scalar()?, &scope.values).map_err(|why| yaml.fault(why))?;
-        self.flow.secrets.extend(Values::declared_in(&scope.values, &text));
+        self.flow.secrets.extend(scope.values.declared_in(&text));
         Ok(text)
     }
 

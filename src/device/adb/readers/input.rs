@@ -92,7 +92,11 @@ impl<S: TreeSource> Reader for ShellReader<S> {
         match gesture {
             Gesture::Swipe { node: None, from, to } => self.swipe(*from, *to, SWIPE_MILLIS),
             Gesture::Swipe { node, from, to } => self.confirm(*node).and_then(|_| self.swipe(*from, *to, SWIPE_MILLIS)),
-            Gesture::DoubleTap { .. }
+            Gesture::Stroke { from, to, millis, times: 1, .. } => self.swipe(*from, *to, millis.cast_signed()),
+            Gesture::Tap { node: None, at } => self.tap(*at),
+            Gesture::Stroke { .. }
+            | Gesture::InsertText { .. }
+            | Gesture::DoubleTap { .. }
             | Gesture::TwoFingerTap { .. }
             | Gesture::Drag { .. }
             | Gesture::SetProgress { .. }

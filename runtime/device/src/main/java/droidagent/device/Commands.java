@@ -15,20 +15,33 @@ import droidagent.device.process.AppProcess;
 import droidagent.device.process.OlderAndroid;
 import droidagent.device.system.Display;
 import droidagent.device.system.Permissions;
+import droidagent.device.system.Samples;
+import droidagent.device.system.Sensors;
 import droidagent.device.system.SharedIntents;
 import droidagent.device.system.SystemServer;
 import droidagent.device.system.TimeSettings;
 import droidagent.helper.Refusal;
+import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
 /** The protocol's operations that only the JVM device has. */
 final class Commands {
+  private static final String SHARED_PREFIX = "sdcard/";
+
   private final AppProcess process;
   private final SystemServer system;
   private Locale locale = Locale.US;
@@ -60,6 +73,7 @@ final class Commands {
         Storage.wipe();
         runOnMainThread(system::reset);
       }
+      case "add_file" -> addFile(request);
       case "reboot" -> {
         process.stop();
         runOnMainThread(system::shutDown);
@@ -100,7 +114,11 @@ final class Commands {
     Display.Settings settings = new Display.Settings(locale, request.getBoolean("dark"), fontScale, request.getInt("width"), request.getInt("height"));
     Long now = request.has("now") ? request.getLong("now") : null;
     TimeSettings.Choice time = new TimeSettings.Choice(request.optString("time_zone", "UTC"), request.optString("time_format", null), now);
-    Permissions.Mode permissions = Permissions.Mode.valueOf(request.getString("permissions").toUpperCase(Locale.ROOT));
+    Permissions.Mode permissions = modeNamed(request.getString("permissions"));
+    JSONObject byPermission = Objects.requireNonNullElseGet(request.optJSONObject("permission"), JSONObject::new);
+    Map<String, Permissions.Mode> exceptions = byPermission.keySet().stream().collect(Collectors.toMap(name -> name, name -> modeNamed(byPermission.optString(name))));
+    JSONArray degrees = request.optJSONArray("location");
+    double[] location = degrees == null ? null : new double[] {degrees.getDouble(0), degrees.getDouble(1)};
     Fault fault = Fault.named(request.optString("network"));
     Gaps.change(request.optString("changed_gap"));
     OlderAndroid.setLevel(request.optInt("api_level"));
@@ -109,7 +127,8 @@ final class Commands {
     Traffic.startProxyIfNeeded();
     process.post(
         () -> {
-          system.app().permissions().setMode(permissions);
+          system.app().permissions().setModes(permissions, exceptions);
+          Sensors.moveTo(location);
           Traffic.setFault(fault);
           system.connectivity().setOnline(fault != Fault.OFFLINE);
           system.display().apply(settings);
@@ -122,6 +141,28 @@ final class Commands {
           }
         });
     process.pacer().advance(0);
+  }
+
+  private static Permissions.Mode modeNamed(String name) {
+    return Permissions.Mode.valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
+  /** The path is within the app's data, unless it starts with the shared storage's folder. */
+  private void addFile(JSONObject request) throws Exception {
+    String path = request.getString("path");
+    boolean isShared = path.startsWith(SHARED_PREFIX);
+    String inner = isShared ? path.substring(SHARED_PREFIX.length()) : path;
+    File file = new File(isShared ? Storage.shared() : Storage.appData(), inner);
+    boolean appends = request.getBoolean("append");
+    file.getParentFile().mkdirs();
+    try (OutputStream out = new FileOutputStream(file, appends)) {
+      out.write(Base64.getDecoder().decode(request.getString("bytes")));
+    } catch (IOException failure) {
+      throw Refusal.declined(path + " could not be written: " + failure);
+    }
+    if (isShared && !appends) {
+      runOnMainThread(() -> Samples.add(inner));
+    }
   }
 
   /** The copy can fail with nothing wrong in the device, as when a thread of the app deletes a file meanwhile. */
@@ -145,12 +186,11 @@ final class Commands {
     String app = system.app().packageName();
     ComponentName activity = request.has("activity") ? new ComponentName(app, request.getString("activity")) : null;
     if (!request.has("action") && !request.has("uri")) {
-      return Intent.makeMainActivity(activity);
+      return withExtras(Intent.makeMainActivity(activity), request);
     }
     Uri data = request.has("uri") ? Uri.parse(request.getString("uri")) : null;
     Intent intent = new Intent(request.optString("action", null)).setDataAndType(data, request.optString("type", null));
-    JSONObject extras = request.has("extras") ? request.getJSONObject("extras") : new JSONObject();
-    extras.keySet().forEach(name -> intent.putExtra(name, extras.optString(name)));
+    withExtras(intent, request);
     if (request.optBoolean("with_file") && !SharedIntents.addSample(intent)) {
       throw Refusal.declined("the device has no sample file of the type " + intent.getType());
     }
@@ -162,6 +202,22 @@ final class Commands {
       throw Refusal.declined("no activity of the app takes this intent");
     }
     return intent.setComponent(taker.getComponentName());
+  }
+
+  private static Intent withExtras(Intent intent, JSONObject request) throws JSONException {
+    JSONObject extras = Objects.requireNonNullElseGet(request.optJSONObject("extras"), JSONObject::new);
+    for (String name : extras.keySet()) {
+      Object value = extras.get(name);
+      if (value instanceof JSONObject typed && typed.has("long")) {
+        intent.putExtra(name, typed.getLong("long"));
+      } else if (value instanceof JSONObject typed) {
+        intent.putExtra(name, (float) typed.getDouble("float"));
+      } else {
+        // A parcel writes a string, a boolean or a number as such.
+        intent.putExtra(name, (Serializable) value);
+      }
+    }
+    return intent;
   }
 
   private EntryUse entryUseOf(JSONObject request) throws JSONException {

@@ -25,6 +25,7 @@ public final class ActivityStack {
   private final InstalledApp app;
   private final OtherApps otherApps;
   private final Lifecycles lifecycles;
+  private final SentIntents sentIntents = new SentIntents();
 
   /** Bottom first. Finishing activities stay until they have been destroyed. */
   private final List<ActivityRecord> records = new ArrayList<>();
@@ -39,14 +40,14 @@ public final class ActivityStack {
     this.lifecycles = new Lifecycles(this, records, client, display, windows);
   }
 
-  /** As the home screen does: an existing task comes back as it was. */
+  /** As the home screen does, an existing task comes back as it was. An intent that is not the icon's is delivered to it. */
   public synchronized void launch(Intent intent) {
     lifecycles.setInBackground(false);
-    if (top() == null) {
+    if (top() == null || !intent.hasCategory(Intent.CATEGORY_LAUNCHER)) {
       if (start(intent.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK), null, null, -1) != ActivityManager.START_SUCCESS) {
         Gaps.note(Gaps.Kind.OTHER, "the activity " + intent.getComponent().getClassName() + " is not enabled");
       } else if (top() != null) {
-        top().isFromHomeScreen = intent.hasCategory(Intent.CATEGORY_LAUNCHER);
+        top().isFromHomeScreen |= intent.hasCategory(Intent.CATEGORY_LAUNCHER);
       }
     }
   }
@@ -77,6 +78,10 @@ public final class ActivityStack {
       hasOpenedPicker = false;
     }
     return opened;
+  }
+
+  public SentIntents sentIntents() {
+    return sentIntents;
   }
 
   public synchronized void rotate() {
@@ -295,6 +300,7 @@ public final class ActivityStack {
   /** Other apps have no screens here, so each acts as if it had been opened and left at once. */
   private int startOutside(Intent intent, Caller caller) {
     ComponentName named = intent.getComponent();
+    sentIntents.add(intent);
     app.permissions().onPageOpened(intent.getAction());
     if (top() != null) {
       top().interrupted = true;

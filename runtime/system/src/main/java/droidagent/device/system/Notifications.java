@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** The notification shade. Robolectric's notification manager holds what has been posted. */
 public final class Notifications {
   private static final String CHANNELS = "notification_channels";
+  private static final List<String> TEXT_EXTRAS = List.of(Notification.EXTRA_TEXT, Notification.EXTRA_BIG_TEXT, Notification.EXTRA_SUB_TEXT);
 
   private final Client client;
   private final InstalledApp app;
@@ -42,7 +43,7 @@ public final class Notifications {
     for (StatusBarNotification posted : shown()) {
       Stream<Button> buttons = buttonsOf(posted.getNotification()).stream();
       List<Entry.Control> controls = buttons.map(button -> new Entry.Control(button.name(), button.inputs() != null)).toList();
-      entries.add(new Entry(Entry.Kind.NOTIFICATION, nameOf(posted), controls, isOfService(posted)));
+      entries.add(new Entry(Entry.Kind.NOTIFICATION, nameOf(posted), textsOf(posted), controls, isOfService(posted)));
     }
     return entries;
   }
@@ -144,6 +145,14 @@ public final class Notifications {
     Bundle extras = posted.getNotification().extras;
     Stream<CharSequence> texts = Stream.of(Notification.EXTRA_TITLE, Notification.EXTRA_TEXT).map(extras::getCharSequence);
     return texts.filter(Objects::nonNull).map(text -> text.toString().strip()).filter(text -> !text.isEmpty()).findFirst().orElse("#" + posted.getId());
+  }
+
+  private static List<String> textsOf(StatusBarNotification posted) {
+    Bundle extras = posted.getNotification().extras;
+    Stream<CharSequence> texts = TEXT_EXTRAS.stream().map(extras::getCharSequence);
+    Stream<CharSequence> lines = Stream.ofNullable(extras.getCharSequenceArray(Notification.EXTRA_TEXT_LINES)).flatMap(Stream::of);
+    Stream<String> all = Stream.concat(texts, lines).filter(Objects::nonNull).map(text -> text.toString().strip());
+    return all.filter(text -> !text.isEmpty() && !text.equals(nameOf(posted))).distinct().toList();
   }
 
   @SuppressWarnings("deprecation") // The system reads an app's own layouts from these fields.

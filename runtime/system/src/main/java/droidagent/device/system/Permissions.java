@@ -60,6 +60,7 @@ public final class Permissions {
   private final List<String> declared;
   private final Map<String, Integer> timesAsked = new ConcurrentHashMap<>();
   private volatile Mode mode = Mode.GRANT;
+  private volatile Map<String, Mode> exceptions = Map.of();
 
   Permissions(PackageInfo app) {
     this.app = app;
@@ -91,7 +92,7 @@ public final class Permissions {
 
   public boolean allowsNotifications() {
     boolean mustDeclare = app.applicationInfo.targetSdkVersion >= Build.VERSION_CODES.TIRAMISU;
-    return mustDeclare ? holdsAny("POST_NOTIFICATIONS") : mode != Mode.DENY;
+    return mustDeclare ? holdsAny("POST_NOTIFICATIONS") : modeOf(PREFIX + "POST_NOTIFICATIONS") != Mode.DENY;
   }
 
   /** Tells the package manager of one of the platform's permissions. They are many, and apps ask about few. */
@@ -102,12 +103,14 @@ public final class Permissions {
 
   /** After a second refusal, Android no longer asks the user. */
   public boolean needsRationale(String permission) {
-    return mode == Mode.DENY && isAskedFor(permission) && timesAsked.getOrDefault(permission, 0) == 1;
+    return modeOf(permission) == Mode.DENY && isAskedFor(permission) && timesAsked.getOrDefault(permission, 0) == 1;
   }
 
-  public void setMode(Mode wanted) {
-    if (mode != wanted) {
+  /** The exceptions are by a permission's full name. */
+  public void setModes(Mode wanted, Map<String, Mode> wantedExceptions) {
+    if (mode != wanted || !exceptions.equals(wantedExceptions)) {
       mode = wanted;
+      exceptions = wantedExceptions;
       forgetAnswers();
     }
   }
@@ -148,7 +151,12 @@ public final class Permissions {
   }
 
   private boolean isGivenByUser(String permission) {
-    return mode == Mode.GRANT || (mode == Mode.ASK && timesAsked.containsKey(permission));
+    Mode own = modeOf(permission);
+    return own == Mode.GRANT || (own == Mode.ASK && timesAsked.containsKey(permission));
+  }
+
+  private Mode modeOf(String permission) {
+    return exceptions.getOrDefault(permission, mode);
   }
 
   private void updateFlags() {

@@ -1,6 +1,7 @@
 package droidagent.device.system;
 
 import android.accounts.Account;
+import android.content.ClipDescription;
 import android.content.ContentUris;
 import android.content.ContentValues;
 import android.database.Cursor;
@@ -17,6 +18,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a phone in use has on it: a few pictures, songs, contacts and documents. */
 public final class Samples {
@@ -40,6 +43,7 @@ public final class Samples {
           new Sample("Pictures/Sketch.png", "image/png"));
 
   private static final List<String> CONTACT_NAMES = List.of("Bakery", "Dentist", "Library");
+  private static final String ADDED = "added_files";
   private static final int SONG_MILLIS = 180_000;
 
   private static OpenTables tables;
@@ -63,10 +67,28 @@ public final class Samples {
     }
   }
 
+  /** Makes a file that the user has put in the shared storage known to the media store, and the pickers' first choice. */
+  public static synchronized void add(String path) {
+    SavedState.put(ADDED, path + "\n" + SavedState.get(ADDED, ""));
+    if (tables != null) {
+      scan(new File(Storage.shared(), path));
+    }
+  }
+
+  /** The latest first. */
+  private static Stream<File> added() {
+    return SavedState.get(ADDED, "").lines().map(path -> new File(Storage.shared(), path)).filter(File::isFile);
+  }
+
+  private static Optional<File> addedOfType(String type) {
+    return added().filter(file -> ClipDescription.compareMimeTypes(MediaFile.getMimeTypeForFile(file.getPath()), type)).findFirst();
+  }
+
   static synchronized OpenTables tables() {
     if (tables == null) {
       tables = new OpenTables();
       ALL.forEach(sample -> addFile(new File(Storage.shared(), sample.path()), sample.type()));
+      added().forEach(Samples::scan);
     }
     return tables;
   }
@@ -88,18 +110,16 @@ public final class Samples {
 
   /** The first file whose type fits, such as {@code image/*}. Null if there is none. */
   static Uri find(String type) {
-    for (Sample sample : ALL) {
-      if (android.content.ClipDescription.compareMimeTypes(sample.type(), type)) {
-        return uriOf(ALL.indexOf(sample) + 1);
-      }
-    }
-    return null;
+    return addedOfType(type).map(Samples::scan).or(() -> sampleOfType(type).map(sample -> uriOf(ALL.indexOf(sample) + 1))).orElse(null);
   }
 
   /** As {@link #find}. */
   static File fileOf(String type) {
-    Uri found = find(type);
-    return found == null ? null : new File(Storage.shared(), ALL.get((int) ContentUris.parseId(found) - 1).path());
+    return addedOfType(type).or(() -> sampleOfType(type).map(sample -> new File(Storage.shared(), sample.path()))).orElse(null);
+  }
+
+  private static Optional<Sample> sampleOfType(String type) {
+    return ALL.stream().filter(sample -> ClipDescription.compareMimeTypes(sample.type(), type)).findFirst();
   }
 
   /** Adds a file that the app has written, unless it is known. Null if there is no such file. */

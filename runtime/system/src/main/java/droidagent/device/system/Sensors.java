@@ -10,15 +10,18 @@ import android.os.Handler;
 import android.os.Looper;
 import android.os.SystemClock;
 import droidagent.device.clock.VirtualClock;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.SensorBuilder;
 import org.robolectric.shadows.ShadowLocationManager;
 import org.robolectric.shadows.ShadowSensorManager;
 
-/** A phone that lies still on a table in Greenwich. Each listener gets one reading. */
+/** A phone that lies still on a table, in Greenwich unless it is moved. Each listener gets one reading, and each new location. */
 public final class Sensors {
   private static final Map<Integer, float[]> READINGS =
       Map.of(
@@ -32,7 +35,27 @@ public final class Sensors {
   private static final List<String> PROVIDERS = List.of(LocationManager.GPS_PROVIDER, LocationManager.NETWORK_PROVIDER);
   private static final long DELAY_MILLIS = 200;
 
+  private static final double[] GREENWICH = {51.4779, -0.0015};
+
+  /** The app's process has asked each of these for updates. */
+  private static final Set<LocationManager> LISTENED_TO = new LinkedHashSet<>();
+
+  private static volatile double[] coordinates = GREENWICH;
+
   private Sensors() {}
+
+  /** To a latitude and a longitude, or with null back to the usual place. */
+  public static synchronized void moveTo(double[] place) {
+    double[] earlier = coordinates;
+    coordinates = place == null ? GREENWICH : place;
+    if (!Arrays.equals(earlier, coordinates)) {
+      List.copyOf(LISTENED_TO).forEach(Sensors::sendLocation);
+    }
+  }
+
+  static synchronized void processEnded() {
+    LISTENED_TO.clear();
+  }
 
   /** Call for each process, since the shadows forget these with the last one's listeners. */
   static void install(Context app) {
@@ -42,10 +65,10 @@ public final class Sensors {
     }
     ShadowLocationManager locations = Shadow.extract(app.getSystemService(LocationManager.class));
     PROVIDERS.forEach(provider -> locations.setProviderEnabled(provider, true));
-      }
+  }
 
   /** Each context has a manager of its own, whose shadow starts with no location. */
-    @SuppressWarnings("deprecation") // Its replacement would call the listeners too.
+  @SuppressWarnings("deprecation") // Its replacement would call the listeners too.
   public static void locate(LocationManager manager) {
     ShadowLocationManager locations = Shadow.extract(manager);
 
@@ -65,7 +88,8 @@ public final class Sensors {
         });
   }
 
-  public static void sendLocation(LocationManager manager) {
+  public static synchronized void sendLocation(LocationManager manager) {
+    LISTENED_TO.add(manager);
     ShadowLocationManager locations = Shadow.extract(manager);
     later(() -> PROVIDERS.forEach(provider -> locations.simulateLocation(here(provider))));
   }
@@ -76,8 +100,8 @@ public final class Sensors {
 
   private static Location here(String provider) {
     Location location = new Location(provider);
-    location.setLatitude(51.4779);
-    location.setLongitude(-0.0015);
+    location.setLatitude(coordinates[0]);
+    location.setLongitude(coordinates[1]);
     location.setAltitude(46);
     location.setAccuracy(10);
     location.setTime(VirtualClock.currentTimeMillis());

@@ -35,7 +35,7 @@ public final class Shortcuts {
   }
 
   List<Entry> entries() {
-    return all().keySet().stream().map(id -> new Entry(Entry.Kind.SHORTCUT, id, List.of(), false)).toList();
+    return all().keySet().stream().map(id -> new Entry(Entry.Kind.SHORTCUT, id, List.of(), List.of(), false)).toList();
   }
 
   /** False if there is none of this id. */

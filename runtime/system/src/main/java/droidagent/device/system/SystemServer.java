@@ -151,6 +151,7 @@ public final class SystemServer {
     jobs.processEnded();
     alarms.processEnded();
     connectivity.processEnded();
+    Sensors.processEnded();
     display.setLandscape(false);
   }
 
@@ -192,6 +193,7 @@ public final class SystemServer {
     pending.clear();
     toasts.drain();
     activities.drainOpened();
+    activities.sentIntents().drain();
     loadFromDisk();
   }
 

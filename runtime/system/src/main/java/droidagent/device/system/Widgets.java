@@ -86,7 +86,7 @@ public final class Widgets extends IAppWidgetService.Default {
       Widget widget = find(info.provider.getClassName());
       List<RemoteControl> controls = widget == null ? List.of() : widget.controls;
       List<Entry.Control> names = controls.stream().map(control -> new Entry.Control(control.name(), false)).toList();
-      entries.add(new Entry(Entry.Kind.WIDGET, info.provider.getClassName(), names, widget != null));
+      entries.add(new Entry(Entry.Kind.WIDGET, info.provider.getClassName(), List.of(), names, widget != null));
     }
     return entries;
   }

@@ -1,5 +1,10 @@
-//! The device's configuration: language, theme, font, screen, time, permissions, network and API level.
+//! The device's configuration: language, theme, font, screen, time, place, permissions, network and API level.
 
+mod location;
+
+pub use location::Location;
+
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -27,6 +32,11 @@ pub struct Configuration {
     pub screen: Option<ScreenSize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<Permissions>,
+    /// The exceptions to `permissions`, by their full names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub permission: BTreeMap<String, Permissions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<NetworkFault>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,6 +115,8 @@ impl Configuration {
             font_scale: self.font_scale.or(other.font_scale),
             screen: self.screen.or(other.screen),
             permissions: self.permissions.or(other.permissions),
+            permission: other.permission.clone().into_iter().chain(self.permission.clone()).collect(),
+            location: self.location.or(other.location),
             network: self.network.or(other.network),
             time_zone: self.time_zone.clone().or_else(|| other.time_zone.clone()),
             time_format: self.time_format.or(other.time_format),
@@ -112,6 +124,15 @@ impl Configuration {
             keyboard: self.keyboard.or(other.keyboard),
             api_level: self.api_level.or(other.api_level),
         }
+    }
+
+    pub fn has_permissions_of(&self, other: &Self) -> bool {
+        self.permissions.unwrap_or_default() == other.permissions.unwrap_or_default() && self.permission == other.permission
+    }
+
+    /// Permissions are granted whether or not that is said.
+    pub fn is_same_in_effect(&self, other: &Self) -> bool {
+        self.has_permissions_of(other) && Self { permissions: other.permissions, ..self.clone() } == *other
     }
 
     pub fn overrides_any_of(&self, other: &Self) -> bool {
@@ -142,6 +163,7 @@ impl fmt::Display for Configuration {
             self.font_scale.map(|scale| format!("font scale {}", f64::from(scale))),
             self.screen.map(|size| format!("a {} screen", String::from(size))),
             self.permissions.map(|permissions| format!("permissions: {}", word(json!(permissions)))),
+            self.location.map(|location| format!("the location {}", String::from(location))),
             self.network.map(|fault| format!("network: {}", word(json!(fault)))),
             self.time_zone.as_ref().map(|zone| format!("the time zone {zone}")),
             self.time_format.map(|format| format!("a {}-hour clock", format.0)),
@@ -149,7 +171,8 @@ impl fmt::Display for Configuration {
             self.keyboard.map(|shows| if shows { "a keyboard" } else { "no keyboard" }.to_owned()),
             self.api_level.map(|level| format!("API level {}", level.0)),
         ];
-        match Vec::from_iter(parts.into_iter().flatten()) {
+        let exceptions = self.permission.iter().map(|(name, mode)| format!("{}: {}", crate::text::simple_name(name), word(json!(mode))));
+        match Vec::from_iter(parts.into_iter().flatten().chain(exceptions)) {
             parts if parts.is_empty() => f.write_str("the usual configuration"),
             parts => f.write_str(&parts.join(", ")),
         }
