@@ -52,6 +52,14 @@ fn a_faulty_script_says_what_is_wrong() {
         ("steps:\n- touch: {nmae: Save}", "nmae"),
         ("steps:\n- shake", "shake"),
         ("steps:\n- wait: 2", "such as 2s"),
+        ("steps:\n- touch: {name: Skip, optional: true}", "`optional` on a line of its own"),
+        ("steps:\n- touch: Skip\n  back:", "one action"),
+        ("steps:\n- steps: [back]\n  optional: true", "use `if`"),
+        ("steps:\n- touch: {role: row, in: {matches: '('}}", "regular expression"),
+        ("steps:\n- expect_notification: {role: row}", "takes a name, matches or count"),
+        ("steps:\n- expect_intent: {acton: SEND}", "acton"),
+        ("steps:\n- expect_screenshot: ../up", "needs a name of"),
+        ("steps:\n- press: any", "one of the keys"),
         ("step: []", "step"),
         ("# nothing yet\n", "it has no steps"),
     ];
@@ -203,10 +211,82 @@ fn each_play_gets_its_own_values_and_later_steps_name_them() {
                 - expect: {matches: '^${c}', name: '${a}'}\n- touch: ${b}";
     let (script, shown) = (Script::parse(yaml).unwrap(), screen("TextView 'Tea' #title"));
     let mut rng = fastrand::Rng::with_seed(1);
-    let steps = script.steps_with_values(&shown, &mut rng).unwrap();
+    let steps = script.with_values(&shown, &mut rng).unwrap().steps;
     let that = steps[1].action.arguments().that.unwrap();
     assert_eq!(steps[0].action.arguments().text.unwrap(), that.name.unwrap() + "${PIN}");
     assert_eq!((that.matches.unwrap().as_str(), &steps[2]), (r"^1\.0", &ScriptStep::touching("Tea")));
-    assert_ne!(script.steps_with_values(&shown, &mut rng).unwrap(), steps);
-    assert_eq!(script.steps_with_values(&screen("Button 'A'"), &mut rng), None);
+    assert_ne!(script.with_values(&shown, &mut rng).unwrap().steps, steps);
+    assert_eq!(script.with_values(&screen("Button 'A'"), &mut rng), None);
+}
+
+#[test]
+fn a_control_is_found_by_its_row_or_its_neighbour_and_never_in_another_row() {
+    let sketch = "ListView\n LinearLayout\n  TextView 'Tea'\n  CheckBox\n LinearLayout\n  TextView 'Bread 2'\n  CheckBox\n LinearLayout\n  TextView 'Milk'\nButton 'Save'";
+    let cases = [
+        ("{role: checkbox, in: Tea}", Some(1)),
+        ("{role: checkbox, in: {matches: ^Bread}}", Some(3)),
+        ("{role: checkbox, in: Milk}", None),
+        ("{role: checkbox, in: Coffee}", None),
+        ("{role: checkbox, above: Milk}", Some(3)),
+        ("{role: checkbox, above: Milk, nth: 1}", Some(1)),
+        ("{role: checkbox, below: Milk}", None),
+        ("{role: checkbox, right_of: Tea}", None),
+        (r"{role: row, matches: '\d$'}", Some(2)),
+        ("{name: Save, below: {role: checkbox, in: Tea}}", Some(5)),
+    ];
+    for (control, position) in cases {
+        assert_eq!(found(&format!("touch: {control}"), sketch), position, "{control}");
+    }
+}
+
+#[test]
+fn a_steps_own_options_are_written_and_read_back() {
+    let yaml = "format: 3\nname: Tea\ntags: [a]\nsteps:\n- touch: {role: row, matches: ^T, in: {name: 'No', below: '7'}}\n  timeout: 90s\n- back:\n  optional: true";
+    let script = Script::parse(yaml).unwrap();
+    assert_eq!((script.steps[0].timeout, script.steps[1].is_optional), (Some(Duration::from_secs(90)), true));
+    assert_eq!(Script::parse(&script.to_yaml(&[])), Ok(script));
+}
+
+/// The numbers of the steps that are come to, if each look at a condition gives the next of these answers.
+fn order(steps: &str, answers: &str) -> String {
+    let script = Script::parse(&format!("steps: {steps}")).unwrap();
+    let (mut cursor, mut answers) = (script.cursor(), answers.chars().cycle());
+    let mut order = String::new();
+    loop {
+        match cursor.advance(|_| Ok::<_, ()>(answers.next() == Some('y'))).unwrap() {
+            Next::Step(index) => order += &(index + 1).to_string(),
+            Next::Endless(_) => return format!("endless after {}", order.len()),
+            Next::End => return order,
+        }
+    }
+}
+
+#[test]
+fn conditions_and_loops_nest() {
+    assert_eq!(order("[{repeat: 2, steps: [{back: , repeat: 2}, menu]}, enter]", ""), "1121123");
+    assert_eq!(order("[{if: A, steps: [{back: , if: B}, menu]}, {enter: , unless: C}]", "ny"), "3");
+    assert_eq!(order("[{while: A, steps: [back, {menu: , if: B}]}, enter]", "ynyyn"), "1123");
+    assert_eq!(order("[{back: , if: A, repeat: 3}, {menu: , repeat: 0}]", "y"), "111");
+    assert_eq!(order("[{back: , until: A, repeat: 2}]", "y"), "11");
+    assert_eq!(order("[{back: , while: A}]", "y"), "endless after 1000");
+}
+
+#[test]
+fn a_sub_flow_gets_its_values_and_a_faulty_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |files: &[(&str, &str)]| {
+        files.iter().for_each(|(name, yaml)| std::fs::write(folder.path().join(name), yaml).unwrap());
+        Script::load(&folder.path().join("test.yaml"), &Values::default())
+    };
+    let inner = ("inner.yaml", "steps: [touch: Invoice 1, expect_not: {matches: '^${text}$'}]");
+    let outer = ("outer.yaml", "steps: [run: {file: inner.yaml, with: {text: '${title} (2)'}}]");
+    let script = load(&[inner, outer, ("test.yaml", "steps: [run: {file: outer.yaml, with: {title: 1.50}}]")]).unwrap();
+    assert_eq!(script.steps[1].to_string(), r#"expect no text matching "^1\.50 \(2\)$" (inner.yaml)"#);
+    assert_eq!(script.steps[0].on(&screen("Button 'Invoice 2'")), None);
+
+    let fault = |steps: &str| load(&[("test.yaml", &format!("steps: [back, {steps}]"))]).unwrap_err();
+    assert!(fault("run: inner.yaml").contains("step 2 runs inner.yaml, and there: step 2 uses ${text}, which has no value"));
+    assert!(fault("run: outer.yaml").contains("uses ${title}"));
+    assert!(fault("run: test.yaml").contains("it runs itself"));
+    assert!(fault("run: absent.yaml").contains("runs absent.yaml, and there: No such file"));
 }
