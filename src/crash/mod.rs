@@ -21,6 +21,7 @@ mod tests;
 
 pub use gap::{Doubt, Gap, GapKind};
 pub use logcat::{Line as LogLine, parse as parse_log};
+pub use logcat::parse as parse_logcat;
 pub use mapping::Mapping;
 pub use report::CrashReport;
 pub use saved::{SavedLog, read_saved_log};

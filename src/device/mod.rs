@@ -6,6 +6,7 @@ pub mod jvm;
 mod target;
 
 pub use helper::read_lines;
+pub use jvm::SharedData;
 pub use target::{Install, MethodCount, Target};
 
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::adb::{self, AdbDevice, AdbOptions};
-use super::jvm::{self, JvmDevice, JvmOptions};
+use super::jvm::{self, JvmDevice, JvmOptions, SharedData};
 use super::{Device, DeviceError, DeviceKind, Progress};
 use crate::apk::{App, Changes};
 use crate::interrupt::Interrupt;
@@ -50,6 +50,8 @@ pub trait Target: Send + Sync {
     }
     /// Names the app's data, on a device that must store it for `--resume`.
     fn keep_data_as(&mut self, _name: String) {}
+    /// For a simulated device: it starts with the data that the last device with this value left.
+    fn share_data(&mut self, _data: SharedData) {}
     /// None on a device whose clock cannot be set.
     fn start_time(&self) -> Option<StartTime> {
         None
@@ -80,7 +82,7 @@ pub trait Target: Send + Sync {
 
 impl JvmOptions {
     fn for_replays(&self) -> Self {
-        Self { code_coverage: false, keeps_data_as: None, recording: None, ..self.clone() }
+        Self { code_coverage: false, keeps_data_as: None, shared_data: None, recording: None, ..self.clone() }
     }
 }
 
@@ -154,6 +156,10 @@ impl Target for JvmOptions {
 
     fn keep_data_as(&mut self, name: String) {
         self.keeps_data_as = Some(name);
+    }
+
+    fn share_data(&mut self, data: SharedData) {
+        self.shared_data = Some(data);
     }
 
     fn count_methods(

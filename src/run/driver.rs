@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::subject::Subject;
 use crate::action::{Action, DenyRules, Script, ScriptStep};
@@ -10,7 +11,8 @@ use crate::apk::Intent;
 use crate::device::Device;
 use crate::map::Effect;
 use crate::oracle::{Collector, Evidence};
-use crate::screen::{Screen, State, Widget};
+use crate::persona::Secrets;
+use crate::screen::{Rect, Screen, State, Widget};
 use crate::session::{Origin, Session, SessionError, Setup};
 use crate::text::{count, printable, simple_name};
 
@@ -19,7 +21,8 @@ pub struct Driver<'a> {
     origin: Origin,
     pub session: Session<'a, Collector>,
     pub screen: Screen,
-    pub steps: Vec<Action>,
+    /// Each with the step that it was given as, if the script is to have that instead.
+    steps: Vec<(Action, Option<ScriptStep>)>,
     /// The files that may be written over, since this driver made them.
     own_files: Vec<PathBuf>,
 }
@@ -34,6 +37,14 @@ pub enum Outcome {
         trace: String,
     },
     Refused(String),
+}
+
+/// How the script names a step's control.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wording {
+    AsGiven,
+    /// By the role, name and id that it turned out to have.
+    AsFound,
 }
 
 impl<'a> Driver<'a> {
@@ -98,7 +109,7 @@ impl<'a> Driver<'a> {
         };
         self.screen = self.session.recover(self.origin)?;
         if !matches!(effect, Effect::Refused(_)) {
-            self.steps.push(action);
+            self.steps.push((action, None));
         }
         Ok(match effect {
             Effect::Done => Outcome::Done,
@@ -106,6 +117,52 @@ impl<'a> Driver<'a> {
             Effect::Refused(why) => Outcome::Refused(why),
             Effect::Crashed => self.death(earlier_findings),
         })
+    }
+
+    /// Waits for the step's control or expectation as `replay` does, and acts.
+    pub fn take(&mut self, step: &ScriptStep, wording: Wording, timeout: Duration) -> Result<Outcome, SessionError> {
+        let earlier_findings = self.session.listener.findings.len();
+        let last = self.session.wait_until(timeout, self.origin, |screen| step.on(screen).is_some())?;
+        self.screen = self.session.recover(self.origin)?;
+        if last.is_none() {
+            self.steps.push((Action::Wait { millis: timeout.as_millis() as u64 }, None));
+            return Ok(self.death(earlier_findings));
+        }
+        let action = match step.on(&self.screen) {
+            Some(action) => action,
+            None if step.action.target().is_some() => {
+                return Ok(Outcome::Refused("no such control here can take it".to_owned()));
+            }
+            // The session says why it cannot be done.
+            None => step.action.clone(),
+        };
+        let keeps_wording = wording == Wording::AsGiven && action.target().is_some();
+        let earlier_steps = self.steps.len();
+        let outcome = match self.checked(action) {
+            Ok(action) => self.act(action)?,
+            Err(why) => Outcome::Refused(why),
+        };
+        if let Some((_, given)) = self.steps.get_mut(earlier_steps).filter(|_| keeps_wording) {
+            *given = Some(step.clone());
+        }
+        Ok(outcome)
+    }
+
+    /// Drops the last step from the script, and leaves the app as it is.
+    pub fn undo(&mut self) -> Option<Action> {
+        self.steps.pop().map(|(action, _)| action)
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn numbered_steps(&self) -> Vec<String> {
+        self.script().steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}")).collect()
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.subject.secrets
     }
 
     /// The built-in rules that keep a run with a network away from the widget.
@@ -121,13 +178,15 @@ impl<'a> Driver<'a> {
     pub fn screen_text(&self) -> String {
         let toasts: String = self.screen.toasts.iter().map(|toast| format!("\n(toast) {toast}")).collect();
         let entries: String = self.screen.entries.iter().map(|entry| format!("\n{}", entry.to_text())).collect();
-        printable(&(self.screen.to_text() + &toasts + &entries))
+        let lines = self.screen.lines_with(|widget| position_if_unnamed(widget, &self.screen).unwrap_or_default());
+        printable(&(lines.join("\n") + &toasts + &entries))
     }
 
     pub fn script(&self) -> Script {
         let Subject { app, launcher, targets, .. } = self.subject;
         let launcher = Some(launcher.clone()).filter(|launcher| app.launcher() != Some(launcher));
-        let steps = ScriptStep::recorded(self.steps.clone());
+        let found = ScriptStep::recorded(self.steps.iter().map(|(action, _)| action.clone()));
+        let steps = found.into_iter().zip(&self.steps).map(|(found, (_, given))| given.clone().unwrap_or(found)).collect();
         Script { app: Some(app.package.clone()), launcher, now: targets[0].start_time(), steps, ..Script::default() }
     }
 
@@ -156,4 +215,11 @@ impl<'a> Driver<'a> {
         };
         Outcome::Stopped { cause: printable(&cause), trace: printable(&trace) }
     }
+}
+
+/// Its centre, as `tap` takes a point. A control that is named only by its id counts as unnamed.
+fn position_if_unnamed(widget: &Widget, screen: &Screen) -> Option<String> {
+    let is_unnamed = widget.locator.name.is_empty() || widget.locator.name == widget.locator.resource_id;
+    let Rect(left, top, right, bottom) = screen.in_thousandths(widget.bounds).filter(|_| is_unnamed)?;
+    Some(format!(" x={} y={}", left.midpoint(right), top.midpoint(bottom)))
 }

@@ -2,6 +2,7 @@
 
 mod find;
 mod ignore;
+mod json;
 mod read;
 mod short_form;
 mod values;

@@ -1,21 +1,19 @@
-//! The arguments of the `act` tool.
+//! The arguments of the `act` tool, which stand for one step of a script.
 
 use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
-use crate::action::{Action, ActionKind, Arguments, EntryTarget, Expectation, LONGEST_WAIT, Parameter, ScriptStep};
-use crate::apk::{Intent, Share, VIEW};
-use crate::configuration::Configuration;
-use crate::screen::{Direction, Screen, THOUSANDTHS};
+use crate::action::{ActionKind, Parameter};
+use crate::apk::VIEW;
 use crate::text::one_line;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+pub struct ActArguments {
     action: String,
-    /// A ref or a name.
-    target: Option<String>,
+    target: Option<Target>,
     text: Option<String>,
-    direction: Option<Direction>,
+    direction: Option<String>,
     percent: Option<u8>,
     x: Option<u16>,
     y: Option<u16>,
@@ -23,59 +21,102 @@ pub struct Step {
     activity: Option<String>,
     uri: Option<String>,
     control: Option<String>,
-    #[serde(default)]
-    killed: bool,
-    configuration: Option<Configuration>,
+    killed: Option<bool>,
+    configuration: Option<Map<String, Value>>,
 }
 
-impl Step {
-    pub fn action_on(&self, screen: &Screen) -> Result<Action, String> {
-        let kind = ActionKind::named(&self.action);
-        let kind = kind.ok_or_else(|| {
-            format!("there is no action {}; the tool's description lists them", one_line(&self.action, 40))
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a target is a ref, a name, or an object such as {\"role\": \"checkbox\"}")]
+enum Target {
+    RefOrName(String),
+    Keys(Map<String, Value>),
+}
+
+impl ActArguments {
+    /// The step as a script writes it, with only the arguments that its action takes.
+    pub fn to_step(&self) -> Result<Value, String> {
+        let kind = ActionKind::named(&self.action).ok_or_else(|| {
+            format!("there is no action {}; the description of `action` lists them", one_line(&self.action, 40))
         })?;
-        if self.percent > Some(100)
-            || self.x.max(self.y) > Some(THOUSANDTHS)
-            || self.millis > Some(LONGEST_WAIT.as_millis() as u64)
-        {
-            return Err("a percent goes up to 100, x and y up to 1000, and a wait up to 8 days".to_owned());
-        }
-        let widget = self.target.as_deref().and_then(|target| screen.by_ref(target));
-        let named = self.target.as_deref().filter(|name| !name.trim().is_empty()).map(ScriptStep::bare_name);
-        let expected = self.text.as_deref().or(self.target.as_deref()).map(Expectation::named);
-        let takes = |parameter| kind.parameters.contains(&parameter);
-        let action = kind.build(&Arguments {
-            target: widget.map(|widget| widget.locator.clone()).or(named),
-            text: self.text.clone(),
-            direction: self.direction,
-            x: self.x,
-            y: self.y,
-            percent: self.percent,
-            millis: self.millis,
-            intent: Some(Intent {
-                activity: self.activity.clone(),
-                action: self.uri.as_ref().map(|_| VIEW.to_owned()),
-                uri: self.uri.clone(),
-                ..Intent::default()
-            }),
-            what: takes(Parameter::Share).then(|| Share { text: self.text.clone(), ..Share::default() }),
-            entry: self.target.clone().filter(|_| takes(Parameter::Entry)).map(|name| EntryTarget {
-                name,
-                control: self.control.clone(),
-                reply: self.text.clone(),
-                killed: self.killed,
-            }),
-            that: widget.map(Expectation::of).or(expected).filter(|_| takes(Parameter::Expectation)),
-            to: takes(Parameter::Configuration).then(|| self.configuration.clone().unwrap_or_default()),
-        })?;
-        let resolved = match (action.target(), widget) {
-            (None, _) => Some(action),
-            (Some((_, ability)), Some(widget)) => widget.can(ability).then_some(action),
-            (Some(_), None) => ScriptStep::in_any_role(action).on(screen),
+        let lacks = |argument: &str| format!("{} needs {argument}", kind.name);
+        let value = match (kind.parameters, &self.target) {
+            ([], _) => return Ok(kind.name.into()),
+            ([Parameter::Text], _) => self.text.clone().ok_or_else(|| lacks("a text"))?.into(),
+            ([Parameter::Direction], _) => self.direction.clone().ok_or_else(|| lacks("a direction"))?.into(),
+            ([Parameter::Duration], _) => format!("{}ms", self.millis.ok_or_else(|| lacks("millis"))?).into(),
+            ([Parameter::Configuration], _) => self.configuration.clone().unwrap_or_default().into(),
+            ([Parameter::Target(_), ..] | [Parameter::Entry], None) => return Err(lacks("a target")),
+            (parameters, _) => self.keys_for(parameters).into(),
         };
-        let target = one_line(self.target.as_deref().unwrap_or_default(), 100);
-        resolved.ok_or_else(|| {
-            format!("no control \"{target}\" here can take {}; read the screen, and use a ref", kind.name)
-        })
+        Ok(json!({kind.name: value}))
+    }
+
+    fn keys_for(&self, parameters: &[Parameter]) -> Map<String, Value> {
+        let mut keys = Map::new();
+        for parameter in parameters {
+            let name = match &self.target {
+                Some(Target::RefOrName(name)) => Some(name),
+                _ => None,
+            };
+            let reference = name.filter(|name| super::refs::is_ref(name));
+            let own = match parameter {
+                Parameter::Target(_) | Parameter::Expectation if reference.is_some() => json!({"ref": reference}),
+                Parameter::Target(_) => json!({"name": name}),
+                Parameter::Text | Parameter::Share => json!({"text": self.text}),
+                Parameter::Direction => json!({"direction": self.direction}),
+                Parameter::Point => json!({"x": self.x, "y": self.y}),
+                Parameter::Percent => json!({"percent": self.percent}),
+                Parameter::Intent => {
+                    json!({"activity": self.activity, "uri": self.uri, "action": self.uri.as_ref().map(|_| VIEW)})
+                }
+                Parameter::Entry => {
+                    json!({"name": name, "control": self.control, "reply": self.text, "killed": self.killed})
+                }
+                _ => json!({"name": self.text.as_ref().or(name)}),
+            };
+            keys.extend(own.as_object().cloned().into_iter().flatten().filter(|(_, value)| !value.is_null()));
+        }
+        if let Some(Target::Keys(given)) = &self.target {
+            keys.extend(given.clone());
+        }
+        keys
+    }
+}
+
+/// Those that an agent is told to give for this parameter.
+pub fn argument_names(parameter: &Parameter) -> &'static str {
+    match parameter {
+        Parameter::Target(_) => "target",
+        Parameter::Text | Parameter::Share => "text",
+        Parameter::Entry => "target, control, killed",
+        Parameter::Direction => "direction",
+        Parameter::Point => "x, y",
+        Parameter::Percent => "percent",
+        Parameter::Duration => "millis",
+        Parameter::Intent => "activity, uri",
+        Parameter::Configuration => "configuration",
+        _ => "text or target",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::action::{KINDS, Script};
+
+    #[test]
+    fn the_arguments_that_are_named_for_an_action_make_a_step_of_it() {
+        let examples = json!({
+            "target": "Save", "text": "Tea", "control": "Later", "killed": true, "direction": "up", "x": 1, "y": 1000,
+            "percent": 80, "millis": 1500, "activity": ".Main", "uri": "notes://1", "configuration": {"dark": true},
+        });
+        for kind in KINDS {
+            let names = kind.parameters.iter().flat_map(|parameter| argument_names(parameter).split([',', ' ']));
+            let mut arguments = Map::from_iter(names.filter_map(|name| Some((name.into(), examples.get(name)?.clone()))));
+            arguments.insert("action".into(), kind.name.into());
+            let step = serde_json::from_value::<ActArguments>(arguments.into()).unwrap().to_step().unwrap();
+            let script = Script::from_json_steps(&[step]).unwrap_or_else(|why| panic!("{}: {why}", kind.name));
+            assert_eq!(script.steps[0].action.kind().name, kind.name);
+        }
     }
 }

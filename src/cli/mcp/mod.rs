@@ -2,10 +2,14 @@
 
 mod act;
 mod commands;
+mod log;
+mod refs;
 mod request;
 mod server;
+mod steps;
 mod tools;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -19,14 +23,13 @@ use super::run::DenyArgs;
 use super::subject::SubjectArgs;
 use super::target::DeviceArgs;
 use super::{Failure, interrupt};
-use crate::device::{DeviceKind, Install, Progress};
+use crate::device::{DeviceKind, Install, Progress, SharedData};
 use crate::events::Verdict;
 use crate::interrupt::{Interrupt, WaitError};
 use crate::run::Subject;
-use crate::run::driver::{Driver, Outcome};
+use crate::run::driver::Driver;
 use crate::session::{Origin, SessionError};
 use crate::store::PICTURE_SIZE;
-use crate::text::printable;
 
 /// After this, the app is closed and a phone's settings are put back. The server goes on.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -46,8 +49,8 @@ pub struct McpConfig {
 }
 
 struct Worker {
-    /// Names the data that this server keeps across an update.
-    id: u64,
+    /// The app's data, by its package, for as long as an update may want it.
+    data: BTreeMap<String, SharedData>,
     config: McpConfig,
     requests: Receiver<Request>,
     interrupt: Interrupt,
@@ -56,7 +59,7 @@ struct Worker {
 pub fn serve(config: &McpConfig) -> Result<Verdict, Failure> {
     let interrupt = interrupt()?;
     let requests = server::start(tools::all(config.is_isolated()), interrupt.clone())?;
-    let mut worker = Worker { id: fastrand::u64(..), config: config.clone(), requests, interrupt };
+    let mut worker = Worker { data: BTreeMap::new(), config: config.clone(), requests, interrupt };
     let mut unanswered = None;
     loop {
         unanswered = match unanswered.map_or_else(|| worker.receive(), Ok) {
@@ -111,9 +114,12 @@ impl Worker {
 
     /// Answers requests for as long as the app stays open, and leaves the last one in `current`. Returns whether that
     /// one is still to be answered.
-    fn open(&self, current: &mut Request) -> Result<bool, Failure> {
+    fn open(&mut self, current: &mut Request) -> Result<bool, Failure> {
+        if !current.call.keeps_data() {
+            self.data.clear();
+        }
         let mut subject = self.config.subject.resolve(&self.config.device.first_only(), None, false)?;
-        subject.targets[0].keep_data_as(format!("{} {}", self.id, subject.app.package));
+        subject.targets[0].share_data(self.data.entry(subject.app.package.clone()).or_default().clone());
         let deny = self.config.deny.rules(&subject)?;
         let Subject { app, launcher, targets, .. } = &subject;
         // The device keeps this interrupt, so cancelling the call that opens the app closes it again.
@@ -123,10 +129,10 @@ impl Worker {
         let result = Driver::start(device.as_mut(), &subject, &deny, Origin::Explorer)
             .map_err(Failure::from)
             .and_then(|mut driver| self.serve(&mut driver, targets[0].kind(), current, &interrupt));
-        if matches!((&result, &current.call), (Ok(true), Call::OpenApp { keep_data: true, .. })) {
+        if matches!(result, Ok(true)) && current.call.keeps_data() {
             device.stop()?;
         } else {
-            device.stop_keeping_data();
+            self.data.clear();
         }
         result
     }
@@ -143,7 +149,7 @@ impl Worker {
         loop {
             let reply = match commands::answer(current, &self.config) {
                 Some(reply) => reply,
-                None => answer(&current.call, driver)?,
+                None => answer(current, driver)?,
             };
             current.answer(reply);
             let Ok(next) = self.receive() else { return Ok(false) };
@@ -155,41 +161,28 @@ impl Worker {
     }
 }
 
-fn answer(call: &Call, driver: &mut Driver) -> Result<Result<Reply, String>, SessionError> {
-    Ok(match call {
+fn answer(request: &Request, driver: &mut Driver) -> Result<Result<Reply, String>, SessionError> {
+    let text = match &request.call {
         Call::ReadScreen {} => {
             driver.look()?;
-            Ok(Reply::Text(screen_of(driver)))
+            Ok(screen_of(driver))
         }
-        Call::Act(step) => return perform(step, driver),
+        Call::Act(arguments) => match arguments.to_step() {
+            Ok(step) => steps::play(&[step], driver, request)?,
+            Err(why) => Err(why),
+        },
+        Call::PlaySteps { steps } => steps::play(steps, driver, request)?,
+        Call::ListSteps {} => Ok(steps::list(driver)),
+        Call::UndoSteps { count } => steps::undo(count.unwrap_or(1), driver),
         Call::Screenshot {} => {
             let picture = driver.session.picture()?.map(|picture| Reply::Jpeg(picture.scaled(PICTURE_SIZE).to_jpeg()));
-            picture.ok_or_else(|| "the device gave no picture of this screen".to_owned())
+            return Ok(picture.ok_or_else(|| "the device gave no picture of this screen".to_owned()));
         }
-        Call::ReadLog { lines } => {
-            let log = &driver.session.listener.log;
-            let last: Vec<_> = log.iter().skip(log.len().saturating_sub(*lines)).map(String::as_str).collect();
-            Ok(Reply::Text(printable(&last.join("\n"))))
-        }
-        Call::SaveScript { path } => driver.save(Path::new(path), "mcp").map(Reply::Text),
-        Call::OpenApp { .. } | Call::Explore { .. } | Call::Replay { .. } => Ok(Reply::Text(screen_of(driver))),
-    })
-}
-
-fn perform(step: &act::Step, driver: &mut Driver) -> Result<Result<Reply, String>, SessionError> {
-    let action = match step.action_on(&driver.screen).and_then(|action| driver.checked(action)) {
-        Ok(action) => action,
-        Err(why) => return Ok(Err(why)),
+        Call::ReadLog(filter) => filter.apply(&Vec::from_iter(driver.session.listener.log.iter().map(String::as_str))),
+        Call::SaveScript { path } => driver.save(Path::new(path), "mcp"),
+        Call::OpenApp { .. } | Call::Explore { .. } | Call::Replay { .. } => Ok(screen_of(driver)),
     };
-    let remark = match driver.act(action.clone())? {
-        Outcome::Done => String::new(),
-        Outcome::LeftApp => "That left the app, which has been brought back.\n\n".to_owned(),
-        Outcome::Stopped { cause, trace } => {
-            format!("The app stopped, and has been launched again: {cause}\n{trace}\n\n")
-        }
-        Outcome::Refused(why) => return Ok(Err(format!("`{action}` failed: {why}\n\n{}", screen_of(driver)))),
-    };
-    Ok(Ok(Reply::Text(remark + &screen_of(driver))))
+    Ok(text.map(Reply::Text))
 }
 
 fn screen_of(driver: &Driver) -> String {

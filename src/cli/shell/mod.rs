@@ -69,7 +69,7 @@ pub fn shell(config: &ShellConfig) -> Result<Verdict, Failure> {
     let default_file = config.save.clone();
     let mut shell = Shell { driver, is_saved: true, has_failed_assertion: false, default_file };
     let ending = shell.read_commands(&interrupt);
-    if !shell.is_saved && !shell.driver.steps.is_empty() {
+    if !shell.is_saved && shell.driver.step_count() > 0 {
         shell.save(None).map_err(|why| {
             print(&shell.driver.script().to_yaml(&[]));
             Failure::CouldNotTest(format!("{why}. The steps are printed above"))
@@ -124,12 +124,12 @@ impl Shell<'_> {
                 }
             }
             ShellCommand::Steps => {
-                for (step, number) in self.driver.script().steps.iter().zip(1..) {
-                    print(&format!("{number}. {step}"));
+                for line in self.driver.numbered_steps() {
+                    print(&line);
                 }
             }
             ShellCommand::Undo => {
-                let Some(step) = self.driver.steps.pop() else { return Ok(Err("there is no step to drop".into())) };
+                let Some(step) = self.driver.undo() else { return Ok(Err("there is no step to drop".into())) };
                 self.is_saved = false;
                 print(&format!("Dropped: {step}"));
             }

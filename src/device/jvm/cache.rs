@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
@@ -33,6 +34,10 @@ pub struct Scratch {
     holder: PathBuf,
     _in_use: File,
 }
+
+/// The scratch folder of devices that run one after another. It goes with the last clone of this.
+#[derive(Clone, Default)]
+pub struct SharedData(Arc<OnceLock<Arc<Scratch>>>);
 
 impl Cache {
     pub fn open(chosen: Option<PathBuf>, interrupt: Interrupt) -> Result<Self, DeviceError> {
@@ -144,6 +149,16 @@ impl Cache {
                 clear(&folder.path());
             }
         }
+    }
+}
+
+impl SharedData {
+    pub(super) fn folder_in(&self, cache: &Cache) -> Result<Arc<Scratch>, DeviceError> {
+        if let Some(folder) = self.0.get() {
+            return Ok(folder.clone());
+        }
+        let folder = Arc::new(cache.scratch()?);
+        Ok(self.0.get_or_init(|| folder).clone())
     }
 }
 

@@ -23,7 +23,7 @@ mod update;
 #[cfg(test)]
 mod tests;
 
-pub use cache::{mark_used, sha256_of};
+pub use cache::{SharedData, mark_used, sha256_of};
 pub use capacity::spare_devices;
 pub use changes::list as list_changes;
 pub use coverage::measure as measure_coverage;
@@ -86,6 +86,7 @@ pub struct JvmOptions {
     pub fresh_classes: bool,
     /// A name under which the app's data outlasts a run that is cut short.
     pub keeps_data_as: Option<String>,
+    pub shared_data: Option<SharedData>,
     pub now: StartTime,
     /// The zone in which `now` is meant.
     pub time_zone: Option<TimeZone>,
@@ -99,7 +100,7 @@ pub struct JvmDevice {
     other_build: Option<OtherBuild>,
     toolbox: Toolbox,
     image: Image,
-    folder: Scratch,
+    folder: Arc<Scratch>,
     launcher: String,
     api: u32,
     min_sdk: u32,
@@ -150,7 +151,10 @@ impl JvmDevice {
         let toolbox = Toolbox::assemble(&cache, options, progress)?;
         let mut image = toolbox.image_of(app, &cache, progress)?;
         image.class_archive = class_archive::obtain(&toolbox, &image.framework, &cache, progress)?;
-        let folder = options.keeps_data_as.as_ref().map_or_else(|| cache.scratch(), |name| cache.kept(name))?;
+        let folder = match (&options.keeps_data_as, &options.shared_data) {
+            (Some(name), _) => Arc::new(cache.kept(name)?),
+            (None, data) => data.clone().unwrap_or_default().folder_in(&cache)?,
+        };
         let mut device = Self {
             began_fresh: !folder.path().join(runtime::STORAGE).exists(),
             has_network: options.app_network || options.unconfined,
