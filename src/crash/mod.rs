@@ -20,8 +20,8 @@ mod source_map;
 mod tests;
 
 pub use gap::{Doubt, Gap, GapKind};
-pub use logcat::{Line as LogLine, parse as parse_log};
 pub use logcat::parse as parse_logcat;
+pub use logcat::{Line as LogLine, parse as parse_log};
 pub use mapping::Mapping;
 pub use report::CrashReport;
 pub use saved::{SavedLog, read_saved_log};

@@ -186,7 +186,8 @@ impl<'a> Driver<'a> {
         let Subject { app, launcher, targets, .. } = self.subject;
         let launcher = Some(launcher.clone()).filter(|launcher| app.launcher() != Some(launcher));
         let found = ScriptStep::recorded(self.steps.iter().map(|(action, _)| action.clone()));
-        let steps = found.into_iter().zip(&self.steps).map(|(found, (_, given))| given.clone().unwrap_or(found)).collect();
+        let steps =
+            found.into_iter().zip(&self.steps).map(|(found, (_, given))| given.clone().unwrap_or(found)).collect();
         Script { app: Some(app.package.clone()), launcher, now: targets[0].start_time(), steps, ..Script::default() }
     }
 

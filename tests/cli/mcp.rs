@@ -100,7 +100,8 @@ fn a_control_with_no_name_has_a_position_and_nothing_outlives_a_killed_server() 
         message["jsonrpc"] = "2.0".into();
         writeln!(input, "{message}").unwrap();
     };
-    let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let client =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     send(json!({"id": 1, "method": "initialize", "params": client}));
     replies.next().unwrap();
     send(json!({"method": "notifications/initialized"}));

@@ -39,7 +39,7 @@ impl ActArguments {
             format!("there is no action {}; the description of `action` lists them", one_line(&self.action, 40))
         })?;
         let lacks = |argument: &str| format!("{} needs {argument}", kind.name);
-        let value = match (kind.parameters, &self.target) {
+        let value: Value = match (kind.parameters, &self.target) {
             ([], _) => return Ok(kind.name.into()),
             ([Parameter::Text], _) => self.text.clone().ok_or_else(|| lacks("a text"))?.into(),
             ([Parameter::Direction], _) => self.direction.clone().ok_or_else(|| lacks("a direction"))?.into(),
@@ -112,7 +112,8 @@ mod tests {
         });
         for kind in KINDS {
             let names = kind.parameters.iter().flat_map(|parameter| argument_names(parameter).split([',', ' ']));
-            let mut arguments = Map::from_iter(names.filter_map(|name| Some((name.into(), examples.get(name)?.clone()))));
+            let mut arguments =
+                Map::from_iter(names.filter_map(|name| Some((name.into(), examples.get(name)?.clone()))));
             arguments.insert("action".into(), kind.name.into());
             let step = serde_json::from_value::<ActArguments>(arguments.into()).unwrap().to_step().unwrap();
             let script = Script::from_json_steps(&[step]).unwrap_or_else(|why| panic!("{}: {why}", kind.name));

@@ -25,7 +25,10 @@ pub fn replace_ref(step: &mut Value, screen: &Screen) -> Result<bool, String> {
     let Some(keys) = value.as_object_mut() else { return Ok(false) };
     let Some(reference) = keys.shift_remove("ref") else { return Ok(false) };
     let widget = reference.as_str().and_then(|reference| screen.by_ref(reference)).ok_or_else(|| {
-        format!("there is no control {} here; read the screen, and use one of its refs", one_line(&reference.to_string(), 40))
+        format!(
+            "there is no control {} here; read the screen, and use one of its refs",
+            one_line(&reference.to_string(), 40)
+        )
     })?;
     let description = match kind.ability() {
         Some(ability) if !widget.can(ability) => {

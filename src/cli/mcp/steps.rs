@@ -35,7 +35,8 @@ pub fn play(steps: &[Value], driver: &mut Driver, request: &Request) -> Result<R
             Outcome::Done => {}
             Outcome::LeftApp => remarks += &format!("{name} left the app, which has been brought back.\n\n"),
             Outcome::Stopped { cause, trace } => {
-                remarks += &format!("{name} stopped the app, which has been launched again.{rest}\n{cause}\n{trace}\n\n");
+                remarks +=
+                    &format!("{name} stopped the app, which has been launched again.{rest}\n{cause}\n{trace}\n\n");
                 break;
             }
             Outcome::Refused(why) => {
@@ -87,7 +88,7 @@ fn describes_its_control(step: &Value) -> bool {
 /// The screen has placeholders for secrets, and so must the steps that are saved.
 fn redact(value: &mut Value, driver: &Driver) {
     match value {
-        Value::String(text) => driver.secrets().redact(text),
+        Value::String(text) => _ = driver.secrets().redact(text),
         Value::Array(items) => items.iter_mut().for_each(|item| redact(item, driver)),
         Value::Object(keys) => keys.values_mut().for_each(|inner| redact(inner, driver)),
         _ => {}

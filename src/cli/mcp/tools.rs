@@ -30,9 +30,13 @@ pub enum Call {
     },
     ReadScreen {},
     Act(Box<ActArguments>),
-    PlaySteps { steps: Vec<Value> },
- ListSteps {},
- UndoSteps { count: Option<usize> },
+    PlaySteps {
+        steps: Vec<Value>,
+    },
+    ListSteps {},
+    UndoSteps {
+        count: Option<usize>,
+    },
     Screenshot {},
     ReadLog(LogFilter),
     Explore {
@@ -165,7 +169,12 @@ pub fn all(is_isolated: bool) -> Vec<Tool> {
 /// It is not in the tool's description, which Claude Code cuts at 2,048 characters.
 fn list_of_actions() -> String {
     let line = |kind: &ActionKind| {
-        format!("{}({}): {}", kind.name, Vec::from_iter(kind.parameters.iter().map(argument_names)).join(", "), kind.help)
+        format!(
+            "{}({}): {}",
+            kind.name,
+            Vec::from_iter(kind.parameters.iter().map(argument_names)).join(", "),
+            kind.help
+        )
     };
     Vec::from_iter(KINDS.iter().map(line)).join("\n")
 }
