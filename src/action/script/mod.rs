@@ -3,6 +3,7 @@
 mod blocks;
 mod find;
 mod ignore;
+mod json;
 mod read;
 mod short_form;
 mod step;
