@@ -3,10 +3,12 @@
 pub mod adb;
 mod helper;
 pub mod jvm;
+mod seed;
 mod target;
 
 pub use helper::read_lines;
 pub use jvm::SharedData;
+pub use seed::{MAX_SEED_BYTES, SeedData};
 pub use target::{Install, MethodCount, Target};
 
 use std::path::PathBuf;
@@ -85,6 +87,11 @@ pub trait Device {
     /// Happens while the app is in the background, and starts its process if need be.
     fn cause(&mut self, _event: &SystemEvent) -> Result<(), DeviceError> {
         Err(DeviceError::Declined("only the JVM device can do that; use --device jvm".into()))
+    }
+
+    /// The path is within the app's data, or if it starts with `sdcard/` within the shared storage.
+    fn add_file(&mut self, _path: &str, _bytes: &[u8]) -> Result<(), DeviceError> {
+        Err(DeviceError::Declined("this device takes no files".into()))
     }
 
     /// Puts the base build in the app's place, with no data, until `update`, `clear_data` or `restore_checkpoint`.
@@ -244,6 +251,18 @@ pub enum Gesture {
     TypeKeys {
         node: Option<i32>,
         text: String,
+    },
+    InsertText {
+        node: Option<i32>,
+        text: String,
+    },
+    /// A swipe, or with its ends alike a touch, that takes this long and is made this many times.
+    Stroke {
+        from: Point,
+        to: Point,
+        millis: u32,
+        times: u32,
+        pause_millis: u32,
     },
     Key(KeyCode),
     Rotate,

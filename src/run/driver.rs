@@ -80,18 +80,18 @@ impl<'a> Driver<'a> {
                 let missing = "the app shows no such thing outside itself; the end of its screen lists what it does";
                 action = ScriptStep::from(action).on(&self.screen).ok_or(missing)?;
             }
-            Action::SetText { text, .. } | Action::TypeKeys { text, .. } => {
+            Action::SetText { text, .. } | Action::TypeKeys { text, .. } | Action::InsertText { text, .. } => {
                 secrets.redact(text);
                 secrets.check(text)?;
             }
-            Action::Expect { that } | Action::ExpectNot { that } => {
+            Action::Expect { that } | Action::ExpectNot { that } | Action::ExpectNotification { that } => {
                 for text in [&mut that.name, &mut that.value].into_iter().flatten() {
                     secrets.redact(text);
                 }
-                that.validate().map_err(|why| format!("the expectation {why}"))?;
             }
             _ => {}
         }
+        action.validate().map_err(|why| format!("the {} {why}", if action.is_assertion() { "expectation" } else { "step" }))?;
         Ok(action)
     }
 
@@ -176,10 +176,8 @@ impl<'a> Driver<'a> {
     }
 
     pub fn screen_text(&self) -> String {
-        let toasts: String = self.screen.toasts.iter().map(|toast| format!("\n(toast) {toast}")).collect();
-        let entries: String = self.screen.entries.iter().map(|entry| format!("\n{}", entry.to_text())).collect();
         let lines = self.screen.lines_with(|widget| position_if_unnamed(widget, &self.screen).unwrap_or_default());
-        printable(&(lines.join("\n") + &toasts + &entries))
+        printable(&Vec::from_iter(lines.into_iter().chain(self.screen.lines_outside())).join("\n"))
     }
 
     pub fn script(&self) -> Script {

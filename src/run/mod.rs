@@ -8,10 +8,11 @@ pub mod folder;
 mod opening;
 mod replay;
 mod resume;
+mod script_result;
 mod subject;
 
 pub use execute::{Caller, RunFolder, RunOutcome, RunRequest, run, verdict};
 pub use failure::{Failure, bad_input};
 pub use opening::NO_LIMIT;
-pub use replay::{ReplayRequest, ScriptToPlay, replay};
+pub use replay::{ReplayNews, ReplayRequest, ScriptToPlay, replay};
 pub use subject::Subject;

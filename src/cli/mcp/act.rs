@@ -72,6 +72,7 @@ impl ActArguments {
                 Parameter::Entry => {
                     json!({"name": name, "control": self.control, "reply": self.text, "killed": self.killed})
                 }
+                Parameter::Fields(_) => json!({}),
                 _ => json!({"name": self.text.as_ref().or(name)}),
             };
             keys.extend(own.as_object().cloned().into_iter().flatten().filter(|(_, value)| !value.is_null()));
@@ -95,7 +96,8 @@ pub fn argument_names(parameter: &Parameter) -> &'static str {
         Parameter::Duration => "millis",
         Parameter::Intent => "activity, uri",
         Parameter::Configuration => "configuration",
-        _ => "text or target",
+        Parameter::Fields(_) => "target as an object",
+        Parameter::Expectation => "text or target",
     }
 }
 
@@ -115,6 +117,12 @@ mod tests {
             let mut arguments =
                 Map::from_iter(names.filter_map(|name| Some((name.into(), examples.get(name)?.clone()))));
             arguments.insert("action".into(), kind.name.into());
+            match (kind.name, kind.parameters) {
+                (_, [Parameter::Fields(example)]) => arguments["target"] = serde_saphyr::from_str(example).unwrap(),
+                ("press", _) => arguments["text"] = "del".into(),
+                ("add_media", _) => arguments["text"] = "docs/report.png".into(),
+                _ => {}
+            }
             let step = serde_json::from_value::<ActArguments>(arguments.into()).unwrap().to_step().unwrap();
             let script = Script::from_json_steps(&[step]).unwrap_or_else(|why| panic!("{}: {why}", kind.name));
             assert_eq!(script.steps[0].action.kind().name, kind.name);

@@ -41,6 +41,7 @@ pub fn help() -> String {
 fn usage(kind: &ActionKind) -> String {
     let examples = kind.parameters.iter().map(|parameter| match parameter {
         Parameter::Target(_) => " e3",
+        Parameter::Fields(_) => " {KEY: VALUE}",
         Parameter::Text | Parameter::Expectation | Parameter::Share => " TEXT",
         Parameter::Entry => " NAME[ > CONTROL]",
         Parameter::Direction => " down",
@@ -117,6 +118,10 @@ fn arguments(kind: &ActionKind, mut words: &str, screen: &Screen) -> Result<Argu
                 arguments.target = Some(widget.locator.clone());
             }
             Parameter::Text => arguments.text = Some(words.to_owned()),
+            Parameter::Fields(example) => {
+                let fields = serde_saphyr::from_str(words).ok().filter(serde_json::Value::is_object);
+                arguments.fields = Some(fields.ok_or_else(|| format!("write it as in `{} {example}`", kind.name))?);
+            }
             Parameter::Configuration => {
                 let pairs =
                     words.split_whitespace().map(|setting| setting.split_once('=').unwrap_or((setting, "true")));

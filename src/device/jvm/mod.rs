@@ -42,9 +42,9 @@ use self::reports::Reports;
 use self::runtime::{Image, Toolbox};
 use self::update::OtherBuild;
 use super::helper::{DeviceEvent, Link, LinkError};
-use super::{DeviceError, Progress};
+use super::{DeviceError, Progress, SeedData};
 use crate::apk::{App, Engine};
-use crate::configuration::{Configuration, FontScale, ScreenSize};
+use crate::configuration::{Configuration, FontScale, Location, ScreenSize};
 use crate::crash::{Gap, GapKind};
 use crate::har;
 use crate::interrupt::{Interrupt, WaitError};
@@ -87,6 +87,7 @@ pub struct JvmOptions {
     /// A name under which the app's data outlasts a run that is cut short.
     pub keeps_data_as: Option<String>,
     pub shared_data: Option<SharedData>,
+    pub seed_data: SeedData,
     pub now: StartTime,
     /// The zone in which `now` is meant.
     pub time_zone: Option<TimeZone>,
@@ -105,6 +106,7 @@ pub struct JvmDevice {
     api: u32,
     min_sdk: u32,
     began_fresh: bool,
+    seed_data: SeedData,
     has_network: bool,
     is_in_background: bool,
     configuration: Configuration,
@@ -158,6 +160,7 @@ impl JvmDevice {
         let mut device = Self {
             began_fresh: !folder.path().join(runtime::STORAGE).exists(),
             has_network: options.app_network || options.unconfined,
+            seed_data: options.seed_data.clone(),
             jvm: None,
             other_build: None,
             toolbox,
@@ -178,6 +181,9 @@ impl JvmDevice {
         };
         progress.detail("Starting the JVM device");
         device.jvm()?;
+        if device.began_fresh {
+            options.seed_data.write_to(&mut device)?;
+        }
         Ok(device)
     }
 
@@ -238,6 +244,8 @@ impl JvmDevice {
             "width": size.width,
             "height": size.height,
             "permissions": configuration.permissions.unwrap_or_default(),
+            "permission": configuration.permission,
+            "location": configuration.location.map(Location::degrees),
             "network": configuration.network.map_or(json!(""), |fault| json!(fault)),
             "changed_gap": self.changed_gap.map_or(json!(""), |kind| json!(kind)),
             "fresh_classes": self.has_fresh_classes,
