@@ -38,6 +38,14 @@ user: |
   {% endif %}
   {% if goal %}
   The task has been chosen for you: {{ goal }}
+  {% if wants_parts %}
+  First list its parts in order, leaving nothing out: one for each result that it asks for and the screen can
+  show, and one with only_checks for anything else that it says to check. Most tasks have one part. Word each
+  so that it stands alone, with its names and values. The end condition and the action are for the first part.
+  {% endif %}
+  {% if wants_parts or only_checks %}
+  If that part only checks what this screen shows, the action is wait.
+  {% endif %}
   {% elif repeated %}
   "{{ repeated }}" has been tried already. Choose something different.
   {% endif %}

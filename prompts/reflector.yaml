@@ -10,6 +10,9 @@ system: |
 user: |
   Task: {{ task }}
   It ends when: {{ end_condition }}
+  {% if only_checks %}
+  This task only checks something, so a line that was there before counts, as does one that an earlier task removed.
+  {% endif %}
   <steps>
   {{ steps | join("\n") }}
   </steps>

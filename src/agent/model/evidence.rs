@@ -3,7 +3,7 @@
 use crate::action::{Action, Expectation};
 use crate::agent::task::Task;
 use crate::screen::Screen;
-use crate::text::one_line;
+use crate::text::{has_whole_words, one_line};
 
 pub const NONE: &str = "none";
 /// Evidence from the screenshot, which cannot be checked here.
@@ -20,10 +20,12 @@ pub struct Evidence {
     pub assertion: Action,
 }
 
-/// The lines that fit the quotation, best first. The last screen's come before earlier ones.
-pub fn quoted_by(quotation: &str, task: &Task, last: &Screen) -> Vec<Evidence> {
+/// The lines that fit the quotation, best first. The last screen's come before earlier ones, and those of the
+/// screens `before_task` last.
+pub fn quoted_by(quotation: &str, task: &Task, last: &Screen, before_task: &[Screen]) -> Vec<Evidence> {
     let quotation = plain(quotation);
     let earlier = task.steps.iter().rev().filter_map(|step| step.after.as_ref()).chain([&task.first_screen]);
+    let earlier = earlier.chain(before_task.iter().rev());
     let (quotation, candidates): (_, Vec<_>) = match quotation.strip_prefix(GONE) {
         Some(line) => (line.trim(), earlier.flat_map(lines_of).filter_map(|shown| gone_from(last, shown)).collect()),
         None => (&*quotation, [last].into_iter().chain(earlier).flat_map(lines_of).collect()),
@@ -67,11 +69,7 @@ impl Evidence {
 
 /// Whether the line is whole words of the quotation, and at least a third of it.
 fn is_much_of(line: &str, quotation: &str) -> bool {
-    let is_whole_words = quotation.match_indices(line).any(|(at, _)| {
-        !quotation[..at].ends_with(char::is_alphanumeric)
-            && !quotation[at + line.len()..].starts_with(char::is_alphanumeric)
-    });
-    line.len() >= MIN_PARTIAL_MATCH && line.len() * 3 >= quotation.len() && is_whole_words
+    line.len() >= MIN_PARTIAL_MATCH && line.len() * 3 >= quotation.len() && has_whole_words(quotation, line)
 }
 
 fn lines_of(screen: &Screen) -> Vec<Evidence> {
@@ -119,7 +117,7 @@ mod tests {
         };
         let task = Task::new(&plan, screen("Button 'Tea'"));
         let mut last = screen("Button 'Yes'");
-        let proves = |last: &Screen| quoted_by("gone: Tea", &task, last).iter().any(|line| line.proves(&task, last));
+        let proves = |last: &Screen| quoted_by("gone: Tea", &task, last, &[]).iter().any(|line| line.proves(&task, last));
         assert!(proves(&last));
         last.overlay = Some("dialog".into());
         assert!(!proves(&last));

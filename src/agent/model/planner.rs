@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::parts::{self, OpenGoal};
 use super::schema::{escaped, object, sentence, sentence_schema};
 use super::state::ModelPolicy;
 use super::{screen_prompt, widgets};
@@ -26,6 +27,7 @@ pub fn plan(
     let mut facts = facts(policy, situation, context);
     if let Some(goal) = policy.goals.pop_front() {
         facts["goal"] = goal.as_str().into();
+        facts["wants_parts"] = true.into();
         let plan = ask(policy, situation, facts, context)?;
         if plan.is_none() {
             context.notes.push(Note::Notice(format!(
@@ -43,6 +45,20 @@ pub fn plan(
         refused = Some(plan);
     }
     Ok(refused.filter(|_| policy.plays_every_role).map(|plan| with_fallback_goal(plan, policy, situation, context)))
+}
+
+/// For the open part of a goal, after its first.
+pub fn plan_part(
+    policy: &mut ModelPolicy,
+    goal: &OpenGoal,
+    situation: &Situation,
+    context: &mut AgentContext,
+) -> Result<Option<Plan>, ModelError> {
+    let Some(part) = goal.open_part() else { return Ok(None) };
+    let mut facts = facts(policy, situation, context);
+    facts["goal"] = escaped(&part.text).into();
+    facts["only_checks"] = part.only_checks.into();
+    ask(policy, situation, facts, context)
 }
 
 fn facts(policy: &ModelPolicy, situation: &Situation, context: &AgentContext) -> Value {
@@ -90,20 +106,25 @@ fn ask(
     context: &mut AgentContext,
 ) -> Result<Option<Plan>, ModelError> {
     let users_goal = facts["goal"].as_str().map(str::to_owned);
+    let goal_to_split = users_goal.as_deref().filter(|_| facts["wants_parts"] == true);
     let max_actions = policy.method.max_task_actions as usize;
     let offer = policy.offer(situation, false);
     let mut fields = Vec::new();
     if users_goal.is_none() {
         fields.push(("task", sentence_schema()));
     }
+    fields.extend(goal_to_split.map(|_| ("parts", parts::schema())));
     fields.push(("end_condition", sentence_schema()));
     fields.extend(offer.fields());
     let question = policy.question(Template::Planner, facts, object(fields), situation, Some(&context.memory));
     let check = |reply: &Value| {
         let moves = offer.read(reply)?;
-        Ok((moves, users_goal.clone().map_or_else(|| sentence(reply, "task"), Ok)?, sentence(reply, "end_condition")?))
+        let goal = users_goal.clone().map_or_else(|| sentence(reply, "task"), Ok)?;
+        let in_parts = goal_to_split.map(|goal| OpenGoal::read(goal, reply)).transpose()?;
+        Ok((moves, goal, in_parts, sentence(reply, "end_condition")?))
     };
-    let Some((moves, goal, end_condition)) = policy.ask(question, check, context)? else { return Ok(None) };
+    let Some((moves, goal, in_parts, end_condition)) = policy.ask(question, check, context)? else { return Ok(None) };
+    policy.open_goal = in_parts;
     let purpose = if users_goal.is_some() { Purpose::UsersGoal } else { Purpose::Own };
     Ok(policy.begin(moves).map(|first| Plan { goal, end_condition, purpose, first, max_actions }))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::evidence;
+use super::evidence::{self, Evidence};
 use super::schema::{MAX_SENTENCE, escaped, object, sentence, sentence_schema};
 use super::state::ModelPolicy;
 use crate::agent::task::{AgentContext, Note, Outcome, ProblemReport, Purpose, Reflection, Situation, Task};
@@ -82,11 +82,19 @@ fn judge(
         let toasts: String = step.toasts.iter().map(|toast| format!(" [toast: {toast}]")).collect();
         escaped(&format!("{number}. {} => {}{toasts}", step.action, step.observation))
     });
-    let facts = json!({"task": task.goal, "end_condition": task.end_condition, "steps": steps.collect::<Vec<_>>()});
+    let goal_being_checked = policy.open_goal.as_ref().filter(|_| policy.open_part().is_some_and(|part| part.only_checks));
+    let checked_screens = goal_being_checked.map(|goal| goal.earlier_screens().to_vec());
+    let facts = json!({
+        "task": task.goal,
+        "end_condition": task.end_condition,
+        "steps": steps.collect::<Vec<_>>(),
+        "only_checks": checked_screens.is_some(),
+    });
     let question = policy.question(Template::Reflector, facts, schema, situation, None);
     let reader = Reader {
         task,
         screen: &situation.place.screen,
+        checked_screens,
         has_guards: !policy.method.no_guards,
         has_picture: policy.method.vision,
     };
@@ -96,6 +104,8 @@ fn judge(
 struct Reader<'a> {
     task: &'a Task,
     screen: &'a Screen,
+    /// For a part of a goal that only checks: the screens of the parts before it.
+    checked_screens: Option<Vec<Screen>>,
     has_guards: bool,
     has_picture: bool,
 }
@@ -104,8 +114,11 @@ impl Reader<'_> {
     fn read(&self, reply: &Value) -> Result<Judgement, String> {
         let claims_done = reply["done"].as_bool().ok_or("\"done\" must be true or false")?;
         let quotation = reply["evidence"].as_str().filter(|_| claims_done).unwrap_or_default();
-        let quoted = evidence::quoted_by(quotation, self.task, self.screen);
-        let evidence = quoted.iter().find(|evidence| evidence.proves(self.task, self.screen));
+        let quoted = self.quoted_by(quotation);
+        let evidence = quoted.iter().find(|evidence| match self.checked_screens {
+            Some(_) => evidence.assertion.holds_on(self.screen),
+            None => evidence.proves(self.task, self.screen),
+        });
         let is_in_picture = self.has_picture && quotation == evidence::PICTURE;
         let lacks_evidence = claims_done && self.has_guards && evidence.is_none() && !is_in_picture;
         let caveat = match (lacks_evidence, quoted.is_empty()) {
@@ -129,10 +142,14 @@ impl Reader<'_> {
         })
     }
 
+    fn quoted_by(&self, quotation: &str) -> Vec<Evidence> {
+        evidence::quoted_by(quotation, self.task, self.screen, self.checked_screens.as_deref().unwrap_or_default())
+    }
+
     /// None if the app never showed what the model quotes.
     fn problem(&self, reply: &Value) -> Option<ProblemReport> {
         let quotation = reply["evidence"].as_str()?;
-        let (evidence, assertion) = match evidence::quoted_by(quotation, self.task, self.screen).into_iter().next() {
+        let (evidence, assertion) = match self.quoted_by(quotation).into_iter().next() {
             Some(found) => (found.line, found.assertion.negation().filter(|_| found.assertion.holds_on(self.screen))),
             None if self.has_picture && quotation == evidence::PICTURE => (quotation.to_owned(), None),
             None => return None,

@@ -29,10 +29,7 @@ impl ModelPolicy {
             memory.map_or(String::new(), |memory| self.notes_on(widget, situation, memory))
         });
         facts["screen"] = json!(lines.iter().map(|line| escaped(line)).collect::<Vec<_>>());
-        let page = simple_name(screen.activity.as_deref().unwrap_or("unknown"));
-        facts["page"] =
-            escaped(&screen.overlay.as_ref().map_or(page.to_owned(), |overlay| format!("{page}, in a {overlay}")))
-                .into();
+        facts["page"] = page_of(screen).into();
         let mut pictures = Vec::new();
         if let Some(current) = self.screenshot(situation) {
             if template != Template::Reflector {
@@ -85,6 +82,11 @@ impl ModelPolicy {
         ];
         notes.into_iter().flatten().map(|note| format!(" | {note}")).collect()
     }
+}
+
+pub fn page_of(screen: &Screen) -> String {
+    let page = simple_name(screen.activity.as_deref().unwrap_or("unknown"));
+    escaped(&screen.overlay.as_ref().map_or(page.to_owned(), |overlay| format!("{page}, in a {overlay}")))
 }
 
 /// From the ways in which the list says that it can scroll.

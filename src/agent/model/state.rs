@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde_json::Value;
 
 use super::moves::{Moves, Offer};
+use super::parts::{OpenGoal, Part};
 use super::reflector::Judgement;
 use super::schema::escaped;
 use super::screenshots::Screenshots;
@@ -27,6 +28,7 @@ pub struct ModelPolicy {
     pub(super) prompt_context: PromptContext,
     /// The user's tasks that have not been started.
     pub(super) goals: VecDeque<String>,
+    pub(super) open_goal: Option<OpenGoal>,
     /// The Actor's latest critique of the open task.
     pub(super) critique: Option<String>,
     pub(super) screenshots: Screenshots,
@@ -52,6 +54,7 @@ impl ModelPolicy {
             method,
             prompt_context,
             goals,
+            open_goal: None,
             critique: None,
             screenshots: Screenshots::default(),
             plays_every_role,
@@ -65,6 +68,15 @@ impl ModelPolicy {
 
     pub fn has_goals(&self) -> bool {
         !self.goals.is_empty()
+    }
+
+    pub fn next_goal_is_test(&self) -> bool {
+        self.goals.front().is_some_and(|goal| self.method.test_goals.contains(goal))
+    }
+
+    /// The part of a user's goal that is under way.
+    pub fn open_part(&self) -> Option<&Part> {
+        self.open_goal.as_ref()?.open_part()
     }
 
     pub fn has_vision(&self) -> bool {

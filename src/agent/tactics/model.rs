@@ -7,8 +7,8 @@ use super::{Candidate, Tactic};
 use crate::action::{Action, Key};
 use crate::agent::acting::{Agent, MAX_LOOPS};
 use crate::agent::environment::Stop;
-use crate::agent::model::ModelPolicy;
-use crate::agent::task::{AgentContext, Author, Choice, Move, Note, Outcome, Purpose, Reflection, Situation, Task};
+use crate::agent::model::{AfterTask, ModelPolicy};
+use crate::agent::task::{AgentContext, Author, Choice, Move, Note, Outcome, Plan, Purpose, Reflection, Situation, Task};
 use crate::map::Effect;
 use crate::model::ModelError;
 use crate::screen::{Diff, Screen, ScreenId, State};
@@ -125,19 +125,40 @@ impl Tactic for Model {
 }
 
 fn run_task(policy: &mut ModelPolicy, agent: &mut Agent) -> Result<(), Stop> {
-    let Some(plan) = ask(agent, |situation, context| policy.plan(situation, context))? else {
+    if policy.next_goal_is_test() {
+        agent.start_with_no_data()?;
+    }
+    let Some(mut plan) = ask(agent, |situation, context| policy.plan(situation, context))? else {
         return if agent.config.strategy.has_rules() { Ok(()) } else { Err(ModelError::NoUsableReply.into()) };
     };
-    let mut task = Task::new(&plan, agent.screen().clone());
     if plan.purpose != Purpose::None {
         let is_goal = plan.purpose == Purpose::UsersGoal;
         agent.note_task(Note::TaskStarted {
-            goal: plan.goal,
-            end_condition: plan.end_condition,
+            goal: plan.goal.clone(),
+            end_condition: plan.end_condition.clone(),
             by: Author::Model,
             is_goal,
         });
     }
+    loop {
+        let judged = carry_out(plan, policy, agent)?;
+        match ask(agent, |situation, context| policy.after_task(situation, judged, context))? {
+            AfterTask::NextPart(next) => plan = next,
+            AfterTask::End(reflection) => {
+                agent.end_task(reflection);
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// For a user's goal, the plan is that of its open part.
+fn carry_out(plan: Plan, policy: &mut ModelPolicy, agent: &mut Agent) -> Result<(Task, Reflection), Stop> {
+    let mut task = Task::new(&plan, agent.screen().clone());
+    if let Some(part) = policy.open_part() {
+        task.goal.clone_from(&part.text);
+    }
+    agent.tally.loops = 0;
     let mut next = Move::Do(plan.first);
     while let Move::Do(choice) = next {
         act_and_observe(policy, agent, &mut task, choice)?;
@@ -147,8 +168,7 @@ fn run_task(policy: &mut ModelPolicy, agent: &mut Agent) -> Result<(), Stop> {
         next = ask(agent, |situation, context| policy.act(situation, &task, context))?;
     }
     let reflection = ask(agent, |situation, context| policy.reflect(situation, &task, context))?;
-    agent.end_task(reflection);
-    Ok(())
+    Ok((task, reflection))
 }
 
 fn act_and_observe(policy: &mut ModelPolicy, agent: &mut Agent, task: &mut Task, choice: Choice) -> Result<(), Stop> {
