@@ -1,8 +1,11 @@
 //! How each of the user's plain-language tests ended, and what that means for the run.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{RunState, Verdict};
+use crate::screen::wire_name;
 use crate::text::count;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +49,12 @@ impl TestStatus {
             Self::Failed | Self::Repaired | Self::Rewritten => Verdict::GateFailed,
             Self::NotTested => Verdict::CouldNotTest,
         }
+    }
+}
+
+impl fmt::Display for TestStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&wire_name(self).replace('-', " "))
     }
 }
 

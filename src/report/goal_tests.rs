@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use console::style;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
+use serde_json::{Value, json};
 
 use super::junit::with_message;
 use crate::events::{RunState, TestResult, TestStatus, Verdict};
@@ -13,11 +14,12 @@ use crate::text::{one_line, printable};
 
 /// Of a screen. A diff is shown whole, since it is there to be reviewed.
 const LINES_SHOWN: usize = 15;
+const TESTS_IN_SUMMARY: usize = 5;
 
 /// Such as "3 passed, 1 repaired". None for a run with no tests.
 pub fn totals(state: &RunState) -> Option<String> {
-    let mut counts: Vec<(String, usize)> = Vec::new();
-    for status in state.test_results().iter().map(status_of) {
+    let mut counts: Vec<(TestStatus, usize)> = Vec::new();
+    for status in state.test_results().iter().map(|result| result.status) {
         match counts.iter_mut().find(|(known, _)| *known == status) {
             Some((_, count)) => *count += 1,
             None => counts.push((status, 1)),
@@ -29,7 +31,7 @@ pub fn totals(state: &RunState) -> Option<String> {
 /// For the terminal: one for each test that did more than pass.
 pub fn sections(state: &RunState, folder: &Path) -> Vec<String> {
     let section = |result: TestResult| {
-        let mut lines = vec![style(format!("{}: {}", result.name, status_of(&result))).bold().to_string()];
+        let mut lines = vec![style(format!("{}: {}", result.name, result.status)).bold().to_string()];
         lines.push(one_line(&result.message, 1000));
         let limit = if result.offer.is_some() { usize::MAX } else { LINES_SHOWN };
         lines.extend(printable(&result.detail).lines().take(limit).map(str::to_owned));
@@ -39,8 +41,16 @@ pub fn sections(state: &RunState, folder: &Path) -> Vec<String> {
     remarkable(state).map(section).collect()
 }
 
-/// The tests that did more than pass.
-pub fn remarkable(state: &RunState) -> impl Iterator<Item = TestResult> {
+/// For `summary.md`: the totals, and a line for each of the first tests that did more than pass.
+pub fn facts(state: &RunState) -> Vec<(&'static str, String)> {
+    let line = |result: TestResult| {
+        ("Test", one_line(&format!("{}, {}: {}", result.name, result.status, result.message), 400))
+    };
+    let totals = totals(state).map(|totals| ("Tests", totals));
+    totals.into_iter().chain(remarkable(state).take(TESTS_IN_SUMMARY).map(line)).collect()
+}
+
+fn remarkable(state: &RunState) -> impl Iterator<Item = TestResult> {
     state.test_results().into_iter().filter(|result| result.status != TestStatus::Passed)
 }
 
@@ -64,11 +74,22 @@ pub fn cases(state: &RunState, folder: &Path) -> Vec<TestCase> {
     state.test_results().into_iter().map(case).collect()
 }
 
-pub fn status_of(result: &TestResult) -> String {
-    wire_name(&result.status).replace('-', " ")
+/// For `report.html`.
+pub fn for_page(state: &RunState, folder: &Path) -> Value {
+    let fields = |result: TestResult| {
+        let tone = match result.status.verdict() {
+            Verdict::Clean => "done",
+            Verdict::CouldNotTest => "abandoned",
+            Verdict::Crashed | Verdict::GateFailed => "failed",
+        };
+        let detail = result.detail.clone() + &how_to_accept(&result, folder).unwrap_or_default();
+        let status = result.status.to_string();
+        json!({"name": result.name, "status": status, "tone": tone, "message": result.message, "detail": detail})
+    };
+    state.test_results().into_iter().map(fields).collect()
 }
 
-pub fn how_to_accept(result: &TestResult, folder: &Path) -> Option<String> {
+fn how_to_accept(result: &TestResult, folder: &Path) -> Option<String> {
     let offer = folder.join(result.offer.as_ref()?);
     let command = shlex::try_join(["cp", &offer.to_string_lossy(), &result.script]).ok()?;
     Some(printable(&format!("To accept it: {command}")))

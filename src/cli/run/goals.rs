@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::RunConfig;
+use crate::agent::{Method, Strategy};
 use crate::cli::{Failure, bad_input};
 use crate::goals::{self, GoalTest};
 use crate::run::Subject;
@@ -37,4 +38,24 @@ impl RunConfig {
         }
         Ok(self.shard.unwrap_or_default().share_of(tests))
     }
+}
+
+/// Gives the model the tests that need a new script. With no model, those that have a script can still run.
+pub fn add_goals_of_tests(method: &mut Method, tests: &[GoalTest], strategy: Strategy) -> Result<(), Failure> {
+    let lacking = Vec::from_iter(tests.iter().filter(|test| test.current_script().is_none()));
+    if !strategy.needs_model() {
+        let Some(test) = lacking.first().filter(|_| lacking.len() == tests.len()) else { return Ok(()) };
+        return Err(bad_input(format!(
+            "{} has no script for its present text, and only a model can make one; set OPENAI_API_KEY or --base-url, \
+             and use --strategy hybrid or model",
+            test.name
+        )));
+    }
+    for test in lacking {
+        if !method.test_goals.contains(&test.goal) {
+            method.test_goals.push(test.goal.clone());
+        }
+    }
+    method.goals.splice(..0, method.test_goals.clone());
+    Ok(())
 }
