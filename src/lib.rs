@@ -12,6 +12,7 @@ mod download;
 mod events;
 mod explore;
 mod files;
+mod goals;
 mod har;
 mod interrupt;
 mod map;

@@ -99,6 +99,13 @@ pub fn has_phrase(words: &[String], phrase: &str) -> bool {
     words.windows(phrase.split(' ').count()).any(|run| run.iter().map(String::as_str).eq(phrase.split(' ')))
 }
 
+/// Whether the text has the part, with no letter or digit just before or after it.
+pub fn has_whole_words(text: &str, part: &str) -> bool {
+    text.match_indices(part).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric) && !text[at + part.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
 /// The part of a class name after its package.
 pub fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)

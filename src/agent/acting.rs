@@ -232,6 +232,13 @@ impl<'a> Agent<'a> {
         if launch.is_on_base_build { Ok(()) } else { Err(Stop::Refused) }
     }
 
+    pub fn start_with_no_data(&mut self) -> Result<(), Stop> {
+        self.place = Place::off_map(self.environment.launch_with_no_data()?.screen);
+        (self.is_on_map, self.left_map_at, self.is_turned) = (false, None, false);
+        self.guard = LoopGuard::default();
+        self.return_to_map()
+    }
+
     pub fn return_to_map(&mut self) -> Result<(), Stop> {
         if self.is_on_map {
             return Ok(());

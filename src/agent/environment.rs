@@ -15,6 +15,8 @@ pub trait Environment {
     fn restore_checkpoint(&mut self, number: u32) -> Result<(), Halt>;
     /// Installs it with no data, in place of the build under test.
     fn launch_base_build(&mut self) -> Result<Feedback, Halt>;
+    /// On a device that may not clear the app's data, it only launches the app again.
+    fn launch_with_no_data(&mut self) -> Result<Feedback, Halt>;
     /// Of the current screen, with its secrets blacked out.
     fn picture(&mut self) -> Option<Picture>;
     /// Takes the agent's notes, and what it has added to its map and its memory.

@@ -4,6 +4,8 @@
 pub struct Method {
     /// The user's tasks, which the model does before any of its own.
     pub goals: Vec<String>,
+    /// Those of the goals that are to become saved tests, and so start with no data.
+    pub test_goals: Vec<String>,
     /// Prompts have annotated screenshots as well as text.
     pub vision: bool,
     /// How many earlier screenshots go with the current one.

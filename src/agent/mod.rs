@@ -23,7 +23,7 @@ mod tests;
 pub use config::{AgentConfig, AppFacts, Check, Shard};
 pub use environment::{Directions, Environment, Feedback, Halt};
 pub use method::Method;
-pub use model::{ModelPolicy, PromptContext};
+pub use model::{Fix, ModelPolicy, PromptContext, StuckStep};
 pub use strategy::Strategy;
 pub use task::{AgentContext, Author, Note, Outcome, Reflection};
 

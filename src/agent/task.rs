@@ -130,6 +130,7 @@ pub enum Note {
     Observation(String),
     Critique(String),
     Problem(ProblemReport),
+    PartDone { text: String, only_checks: bool, assertion: Option<Action> },
     TaskEnded(Reflection),
     CheckStarted(String),
     CheckFinished(String),

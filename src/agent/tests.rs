@@ -71,6 +71,10 @@ impl Environment for SketchedApp<'_> {
         Err(Halt)
     }
 
+    fn launch_with_no_data(&mut self) -> Result<Feedback, Halt> {
+        Err(Halt)
+    }
+
     fn picture(&mut self) -> Option<Picture> {
         None
     }

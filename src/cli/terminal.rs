@@ -62,7 +62,10 @@ impl Monitor for Terminal {
             Event::ActivityLaunched { name } if !state.reached.contains(name) => {
                 self.say(&format!("  opened  {} with an intent", simple_name(name)));
             }
-            Event::TaskStarted { goal, by: Author::Model, .. } => self.say(&format!("  task    {goal}")),
+            Event::TaskStarted { goal, by: Author::Model, .. } => {
+                self.say(&format!("  task    {}", one_line(goal, 300)))
+            }
+            Event::TestEnded(result) => self.say(&format!("  test    {}: {}", result.name, result.status)),
             Event::Crash { finding, .. } if state.finding(finding.id()).is_some_and(|record| record.hits == 1) => {
                 super::warn(&format!("  {}   {}", style("crash").red().bold().for_stderr(), finding.title()));
             }

@@ -60,14 +60,23 @@ impl fmt::Display for TestStatus {
 
 impl TestResult {
     pub fn new(name: &str, status: TestStatus, message: String) -> Self {
-        Self { name: name.to_owned(), status, message, detail: String::new(), offer: None, script: String::new(), millis: 0 }
+        Self {
+            name: name.to_owned(),
+            status,
+            message,
+            detail: String::new(),
+            offer: None,
+            script: String::new(),
+            millis: 0,
+        }
     }
 }
 
 impl RunState {
     /// One for each of the run's tests, in their order.
     pub fn test_results(&self) -> Vec<TestResult> {
-        let unreached = |name| TestResult::new(name, TestStatus::NotTested, "the run ended before this test did".into());
+        let unreached =
+            |name| TestResult::new(name, TestStatus::NotTested, "the run ended before this test did".into());
         self.info.tests.iter().map(|name| self.tests.get(name).cloned().unwrap_or_else(|| unreached(name))).collect()
     }
 

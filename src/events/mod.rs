@@ -1,6 +1,7 @@
 //! What happened in a run: the events, and their fold into the state that reports show.
 
 mod findings;
+mod goal_tests;
 mod history;
 mod known;
 mod limits;
@@ -14,6 +15,7 @@ mod verdict;
 pub use crate::agent::{Author, Outcome};
 pub use crate::oracle::{Problem, ProblemKind};
 pub use findings::{FindingRecord, OnBase};
+pub use goal_tests::{TestResult, TestStatus};
 pub use history::{Checkpoint, LastSteps, Position, RecordedStep};
 pub use known::KnownFinding;
 pub use limits::{LimitCause, Limitation};
@@ -163,6 +165,15 @@ pub enum Event {
     Critique {
         text: String,
     },
+    /// A part of one of the user's goals.
+    PartDone {
+        text: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        only_checks: bool,
+        assertion: Option<Action>,
+    },
+    /// One of the user's plain-language tests.
+    TestEnded(TestResult),
     TaskEnded {
         outcome: Outcome,
         summary: String,
@@ -329,6 +340,9 @@ pub struct RunInfo {
     pub deny: Vec<String>,
     #[serde(default)]
     pub goals: Vec<String>,
+    /// The names of the user's plain-language tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<String>,
     #[serde(default)]
     pub gates: Gates,
     /// The ids in the baseline.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::history::{History, Position};
-use super::{Author, ModelCall, Outcome, Reproduction};
+use super::history::{History, Position, RecordedStep};
+use super::{Author, ModelCall, Outcome, Reproduction, RunState};
 use crate::action::Action;
 use crate::apk::ChangedMethod;
 use crate::configuration::Configuration;
@@ -88,12 +88,23 @@ pub struct TaskRecord {
     pub lessons: Vec<String>,
     pub actions: u64,
     pub steps: Vec<TaskStepRecord>,
-    /// Where in the history a task of the model's began and ended.
+    /// Where in the history a task of the model's began.
     pub began: Option<Position>,
-    pub ended: Option<Position>,
+    /// Its last part's, if every part has one.
     pub assertion: Option<Action>,
+    /// Those that are done. Only a user's goal has more than one.
+    pub parts: Vec<PartRecord>,
     /// How the replays of its test went.
     pub test: Option<Reproduction>,
+}
+
+#[derive(Debug)]
+pub struct PartRecord {
+    pub text: String,
+    /// It changes nothing, so its assertion may hold before it too.
+    pub only_checks: bool,
+    pub assertion: Option<Action>,
+    pub ended: Position,
 }
 
 #[derive(Debug, Serialize)]
@@ -148,10 +159,33 @@ impl TaskRecord {
             actions: 0,
             steps: Vec::new(),
             began: (by == Author::Model).then_some(began),
-            ended: None,
             assertion: None,
+            parts: Vec::new(),
             test: None,
         }
+    }
+
+    /// For a task of several parts, a line for each with its assertion.
+    pub fn part_descriptions(&self) -> Vec<String> {
+        let parts = self.parts.iter().zip(1..).filter(|_| self.parts.len() > 1);
+        let describe = |(part, number): (&PartRecord, usize)| {
+            Some(format!("Part {number}: {} ({})", part.text, part.assertion.as_ref()?))
+        };
+        parts.filter_map(describe).collect()
+    }
+
+    /// All that was done for it, with each part's assertion.
+    pub fn steps_as_taken(&self, state: &RunState) -> Vec<RecordedStep> {
+        let Some(mut from) = self.began.as_ref() else { return Vec::new() };
+        let history = state.history_of(from);
+        let mut steps = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let path_of = if index == 0 { History::path_through } else { History::steps_between };
+            steps.extend(path_of(history, from, &part.ended));
+            steps.extend(part.assertion.clone().map(RecordedStep::new));
+            from = &part.ended;
+        }
+        steps
     }
 }
 

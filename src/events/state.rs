@@ -6,10 +6,11 @@ use super::findings::control_of;
 use super::history::{History, HistoryEntry, Position, RecordedStep};
 use super::limits::SignInState;
 use super::records::{
-    ChangesRecord, CoveragePoint, DeviceRecord, GapRecord, ScreenRecord, TaskRecord, TaskStepRecord, Usage,
+    ChangesRecord, CoveragePoint, DeviceRecord, GapRecord, PartRecord, ScreenRecord, TaskRecord, TaskStepRecord, Usage,
 };
 use super::{
     Author, BaseTrial, CodeCoverage, Ending, Event, FindingRecord, LoggedEvent, OnBase, Outcome, RunInfo, StopReason,
+    TestResult,
 };
 use crate::apk::UnguardedCall;
 use crate::crash::Gap;
@@ -44,6 +45,8 @@ pub struct RunState {
     /// A point for each new screen and activity.
     pub progress: Vec<CoveragePoint>,
     pub tasks: Vec<TaskRecord>,
+    /// The results of the user's plain-language tests, by name.
+    pub(super) tests: BTreeMap<String, TestResult>,
     pub(super) findings: Vec<FindingRecord>,
     /// How often each of the user's checks was played to its end.
     pub checks_finished: BTreeMap<String, u64>,
@@ -147,6 +150,13 @@ impl RunState {
                 }
             }
             Event::Critique { text } => self.own_device().critique = Some(text),
+            Event::PartDone { text, only_checks, assertion } => {
+                let ended = self.position();
+                if let Some(task) = self.open_task() {
+                    task.parts.push(PartRecord { text, only_checks, assertion, ended });
+                }
+            }
+            Event::TestEnded(result) => _ = self.tests.insert(result.name.clone(), result),
             Event::TaskEnded { outcome, summary, evidence, lessons, assertion } => {
                 let ended = self.position();
                 if let Some(task) = self.open_task() {
@@ -154,8 +164,10 @@ impl RunState {
                     task.summary = summary;
                     task.evidence = evidence;
                     task.lessons = lessons;
-                    task.assertion = assertion;
-                    task.ended = (task.by == Author::Model).then_some(ended);
+                    task.assertion = assertion.clone();
+                    if task.by == Author::Model && outcome == Outcome::Done && task.parts.is_empty() {
+                        task.parts.push(PartRecord { text: task.goal.clone(), only_checks: false, assertion, ended });
+                    }
                 }
                 self.own_device().close_task();
             }

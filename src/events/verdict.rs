@@ -36,7 +36,7 @@ impl RunState {
             _ if self.count_crashes(Status::New) > 0 => Verdict::Crashed,
             _ if !self.was_tested() => Verdict::CouldNotTest,
             _ if !self.failed_gates().is_empty() => Verdict::GateFailed,
-            _ if self.count_not_compared() > 0 => Verdict::CouldNotTest,
+            _ if self.count_not_compared() > 0 || self.untested_tests().is_some() => Verdict::CouldNotTest,
             _ => Verdict::Clean,
         }
     }
@@ -57,7 +57,10 @@ impl RunState {
                 let findings = count(self.count_not_compared(), "finding", "findings");
                 format!("{findings} would fail the run if new, but {why}")
             }
-            None => self.stopped_because().to_owned(),
+            None => match self.untested_tests().filter(|_| self.was_tested()) {
+                Some(untested) => format!("{untested}; the report says what each needs"),
+                None => self.stopped_because().to_owned(),
+            },
         }
     }
 
@@ -125,7 +128,7 @@ impl RunState {
     }
 
     pub fn failed_gates(&self) -> Vec<String> {
-        self.gates().into_iter().filter_map(|gate| gate.shortfall).collect()
+        self.gates().into_iter().filter_map(|gate| gate.shortfall).chain(self.test_shortfalls()).collect()
     }
 
     /// The user's goals. One that was never begun has no outcome.

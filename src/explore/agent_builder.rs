@@ -17,7 +17,7 @@ const MEMORY_FILE: &str = "memory.sqlite";
 const PROBE_PICTURE_SIDE: u32 = 64;
 
 pub struct AgentBuilder {
-    client: Option<Client>,
+    pub client: Option<Client>,
     memory: Memory,
     method: Method,
     /// The device's place among the run's.
@@ -52,7 +52,8 @@ impl AgentBuilder {
             max_tokens: all.max_tokens.saturating_sub(tokens) / worker.count,
             ..all.clone()
         };
-        let client = settings.model.as_ref().map(|all| Client::connect(own_share(all), picture, interrupt.clone()));
+        let model = settings.model.as_ref().filter(|_| !settings.needs_model_only_for_repairs());
+        let client = model.map(|all| Client::connect(own_share(all), picture, interrupt.clone()));
         let seed = settings.seed.wrapping_add(worker.index << 20 | shard.index << 30 | actions << 40);
         Ok(Self {
             client: client.transpose()?,

@@ -95,6 +95,7 @@ fn host_work_for_an_action() {
         persona: Persona::load("jade").unwrap(),
         deny: DenyRules { user: Vec::new(), built_in: true, has_network: true },
         strategy: Strategy::Rules,
+        tests: Vec::new(),
         seed: 1,
         limits: Limits {
             max_time: Duration::from_secs(600),

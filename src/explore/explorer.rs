@@ -6,6 +6,7 @@ use super::agent_builder::{AgentBuilder, AgentParts};
 use super::aim::Aiming;
 use super::checkpoints::CheckpointLog;
 use super::coordinator::{Coordinator, SharedUpdates, WorkerState};
+use super::goal_tests::play_saved_scripts;
 use super::listener::RunListener;
 use super::sign_in::{SignInAttempts, SignInDetector};
 use super::{RunError, Settings};
@@ -54,7 +55,7 @@ pub(super) struct Explorer<'a> {
 
 pub fn explore(
     worker: WorkerContext,
-    builder: AgentBuilder,
+    mut builder: AgentBuilder,
     device: &mut dyn Device,
     checkpoints: &mut CheckpointLog,
     recorder: &Recorder,
@@ -67,6 +68,7 @@ pub fn explore(
     if is_resumed && device.began_fresh() {
         recorder.notify("The app's data from before the run was resumed is gone, so it starts with none.")?;
     }
+    play_saved_scripts(worker, &mut builder.client, device, recorder, deadline)?;
     let oracles = Oracles::new(settings.finds_problems);
     let listener = RunListener::new(recorder.for_device(index), oracles, worker.coordinator, settings.changes.as_ref());
     let parts = builder.build(settings, device.capabilities(), deadline);
@@ -131,6 +133,15 @@ impl Environment for Explorer<'_> {
                 is_on_base_build: explorer.session.is_on_base_build(),
                 ..Feedback::new(screen, Effect::Done)
             })
+        })
+    }
+
+    fn launch_with_no_data(&mut self) -> Result<Feedback, Halt> {
+        self.or_halt(|explorer| {
+            explorer.checkpoints.note_restore();
+            let data = if explorer.session.capabilities().may_clear_data { AppData::Cleared } else { AppData::Kept };
+            explorer.session.launch_with(data, Origin::Explorer)?;
+            Ok(Feedback::new(explorer.next_screen()?, Effect::Done))
         })
     }
 

@@ -9,6 +9,7 @@ mod coordinator;
 mod discoveries;
 mod ending;
 mod explorer;
+mod goal_tests;
 mod listener;
 mod notes;
 mod settings;
@@ -34,6 +35,7 @@ use crate::store::Recorder;
 pub fn execute(settings: &mut Settings, recorder: &Recorder, interrupt: &Interrupt) -> io::Result<()> {
     settings.changes = changes::find(settings, recorder, interrupt)?;
     let result = worker::run_all(settings, recorder, interrupt);
+    goal_tests::save_new_scripts(settings, recorder)?;
     let ending = ending_of(result, &recorder.state(), interrupt);
     tracing::debug!(reason = ?ending.reason, message = ending.message, "the run ended");
     let can_count = !interrupt.is_set() && ending.reason != StopReason::FolderUnwritable;

@@ -16,6 +16,7 @@ impl Explorer<'_> {
             Note::TaskRefused { goal, like } => Event::TaskRefused { goal, like },
             Note::Observation(text) => Event::Observation { text },
             Note::Critique(text) => Event::Critique { text },
+            Note::PartDone { text, only_checks, assertion } => Event::PartDone { text, only_checks, assertion },
             Note::TaskEnded(Reflection { outcome, summary, evidence, assertion, lessons }) => {
                 Event::TaskEnded { outcome, summary, evidence, lessons, assertion }
             }

@@ -8,6 +8,7 @@ use crate::apk::{App, Changes};
 use crate::configuration::{Configuration, NetworkFault};
 use crate::crash::Mapping;
 use crate::device::{Install, Progress, Target};
+use crate::goals::GoalTest;
 use crate::interrupt::Interrupt;
 use crate::map;
 use crate::memory::{self, Location};
@@ -28,6 +29,8 @@ pub struct Settings {
     pub deny: DenyRules,
     pub strategy: Strategy,
     pub method: Method,
+    /// The goal of each that needs a new script is among the method's, if there is a model.
+    pub tests: Vec<GoalTest>,
     pub seed: u64,
     pub limits: Limits,
     pub model: Option<ModelOptions>,
@@ -72,6 +75,11 @@ impl Settings {
         self.model = None;
         self.embeddings = None;
         Some(format!("The run uses rules alone, because {why}"))
+    }
+
+    /// The model has nothing to do, unless a saved test needs a repair.
+    pub fn needs_model_only_for_repairs(&self) -> bool {
+        self.limits.goals_only && self.method.goals.is_empty()
     }
 
     pub(super) fn session_config(&self) -> SessionConfig<'_> {

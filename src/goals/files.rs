@@ -54,14 +54,16 @@ fn text_files(path: &Path) -> Result<Vec<PathBuf>, String> {
         return Err(format!("--goal {name} names no file or folder; check the path, or write a goal as a sentence"));
     }
     if !path.is_dir() {
-        let wrong_kind = || format!("{name} is not a test in plain language; {HELP}. `droidagent replay` plays scripts");
+        let wrong_kind =
+            || format!("{name} is not a test in plain language; {HELP}. `droidagent replay` plays scripts");
         return is_text_file(path).then(|| vec![path.to_owned()]).ok_or_else(wrong_kind);
     }
     let walk = walkdir::WalkDir::new(path).max_depth(MAX_DEPTH).follow_links(true).sort_by_file_name();
     let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || is_visible(entry)) {
-        let file = entry.map_err(|error| format!("{name} cannot be read ({error}); check its permissions"))?.into_path();
+        let file =
+            entry.map_err(|error| format!("{name} cannot be read ({error}); check its permissions"))?.into_path();
         let is_readme = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
         if file.is_file() && is_text_file(&file) && !is_readme {
             files.push(file);
@@ -117,7 +119,9 @@ mod tests {
 
     use super::*;
 
-    fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    type Files<'a> = [(&'a str, &'a [u8])];
+
+    fn folder_with(files: &Files) -> tempfile::TempDir {
         let folder = tempfile::tempdir().unwrap();
         for (name, bytes) in files {
             crate::files::write_atomically(&folder.path().join(name), bytes).unwrap();
@@ -146,7 +150,7 @@ mod tests {
     #[test]
     fn a_mistake_is_named() {
         let long = "a ".repeat(MAX_GOAL_CHARS);
-        let cases: [(&[(&str, &[u8])], &str); 6] = [
+        let cases: [(&Files, &str); 6] = [
             (&[("a.yaml", b"steps: [back]")], "holds no test"),
             (&[("a.md", b"# Only a title")], "a.md holds no test"),
             (&[("a.md", b"One"), ("a.txt", b"Two")], "would both be saved as"),

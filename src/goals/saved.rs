@@ -114,7 +114,8 @@ mod tests {
 
     #[test]
     fn an_edit_keeps_comments_layout_and_line_ends() {
-        let own = saved("steps:\r\n# Ours\r\n- touch:\r\n    name: Save\r\n  # Why\r\n- expect: Tea # Listed\r\nseed: 1");
+        let own =
+            saved("steps:\r\n# Ours\r\n- touch:\r\n    name: Save\r\n  # Why\r\n- expect: Tea # Listed\r\nseed: 1");
         let edited = |is_removed| own.edited(&edit(0, is_removed)).unwrap().yaml;
         assert_eq!(edited(true), "steps:\r\n# Ours\r\n- restart\r\n  # Why\r\n- expect: Tea # Listed\r\nseed: 1");
         assert_eq!(edited(false), own.yaml.replace("- touch", "- restart\r\n- touch"));

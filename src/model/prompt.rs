@@ -16,13 +16,14 @@ const FORMAT: u32 = 1;
 const TEMPLATE_HELP: &str = "a template is YAML with `system` and `user`, each a text in Jinja's syntax";
 /// How to read a screen and name an action, which several templates share.
 const ACTIONS: (&str, &str) = ("actions.txt", include_str!("../../prompts/actions.txt"));
-const TEMPLATES: [(Template, &str, &str); 6] = [
+const TEMPLATES: [(Template, &str, &str); 7] = [
     (Template::Planner, "planner.yaml", include_str!("../../prompts/planner.yaml")),
     (Template::Observer, "observer.yaml", include_str!("../../prompts/observer.yaml")),
     (Template::Actor, "actor.yaml", include_str!("../../prompts/actor.yaml")),
     (Template::Reflector, "reflector.yaml", include_str!("../../prompts/reflector.yaml")),
     (Template::Widgets, "widgets.yaml", include_str!("../../prompts/widgets.yaml")),
     (Template::ActorOnly, "actor-only.yaml", include_str!("../../prompts/actor-only.yaml")),
+    (Template::Repair, "repair.yaml", include_str!("../../prompts/repair.yaml")),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,6 +45,7 @@ pub enum Template {
     Reflector,
     Widgets,
     ActorOnly,
+    Repair,
 }
 
 #[derive(Clone)]
@@ -74,7 +76,7 @@ impl Template {
         match self {
             Self::Planner => Role::Planner,
             Self::Observer => Role::Observer,
-            Self::Actor | Self::ActorOnly => Role::Actor,
+            Self::Actor | Self::ActorOnly | Self::Repair => Role::Actor,
             Self::Reflector => Role::Reflector,
             Self::Widgets => Role::Summarizer,
         }

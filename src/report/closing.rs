@@ -2,7 +2,7 @@
 
 use console::style;
 
-use super::{ReportContext, export, phrases};
+use super::{ReportContext, export, goal_tests, phrases};
 use crate::crash::Crash;
 use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Status, Verdict};
 use crate::text::{count, one_line, simple_name};
@@ -24,6 +24,7 @@ pub fn closing_summary(state: &RunState, context: &ReportContext) -> String {
             .zip(1..)
             .map(|(found, number)| crash(number, found, state, context)),
     );
+    sections.extend(goal_tests::sections(state, context.folder));
     sections.extend(findings(state, context));
     sections.extend(gaps(state));
     sections.push(figures(state, context));
@@ -156,6 +157,7 @@ fn figures(state: &RunState, context: &ReportContext) -> String {
             .map(|folder| format!(" {}", context.folder.join(folder).join(phrases::SCRIPT).display()));
         rows.push(("Test", phrases::task_test(task) + &script.unwrap_or_default()));
     }
+    rows.extend(goal_tests::totals(state).map(|totals| ("Tests", totals)));
     let usage = state.total_usage();
     if usage.calls > 0 {
         rows.push(("Model", format!("{}, {} tokens", count(usage.calls as usize, "call", "calls"), usage.tokens())));

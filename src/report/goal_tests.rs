@@ -58,7 +58,8 @@ pub fn cases(state: &RunState, folder: &Path) -> Vec<TestCase> {
     let case = |result: TestResult| {
         let not_passed = |kind| {
             let mut status = with_message(TestCaseStatus::non_success(kind), &result.message);
-            let lines = [result.message.clone(), result.detail.clone()].into_iter().chain(how_to_accept(&result, folder));
+            let lines =
+                [result.message.clone(), result.detail.clone()].into_iter().chain(how_to_accept(&result, folder));
             status.set_type(wire_name(&result.status)).set_description(printable(&Vec::from_iter(lines).join("\n")));
             status
         };

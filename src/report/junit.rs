@@ -1,11 +1,11 @@
-//! `junit.xml`: a case for the exploring itself, and one for each crash, finding, gate and goal.
+//! `junit.xml`: a case for the exploring itself, and one for each crash, finding, test, gate and goal.
 
 use std::io;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{ReportContext, phrases};
+use super::{ReportContext, goal_tests, phrases};
 use crate::crash::Crash;
 use crate::events::{FindingRecord, Outcome, Problem, RecordedStep, RunState, Status};
 use crate::text::{one_line, printable};
@@ -16,6 +16,7 @@ pub fn junit(state: &RunState, context: &ReportContext) -> io::Result<String> {
         phrases::crashes_by_status(state).into_iter().map(|(record, found)| crash(record, found, state, context)),
     );
     cases.extend(state.problems().into_iter().map(|(record, found)| problem(record, found, state, context)));
+    cases.extend(goal_tests::cases(state, context.folder));
     cases.extend(state.gates().into_iter().map(|gate| {
         let failed = |why| with_message(TestCaseStatus::non_success(NonSuccessKind::Failure), why);
         TestCase::new(gate.name, gate.shortfall.as_deref().map_or_else(TestCaseStatus::success, failed))

@@ -1,6 +1,6 @@
 //! `summary.md`, for a pull request or a job's summary page.
 
-use super::phrases;
+use super::{goal_tests, phrases};
 use crate::crash::Crash;
 use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Verdict};
 use crate::text::{count, one_line, printable};
@@ -19,6 +19,7 @@ pub fn markdown(state: &RunState) -> String {
     let mut facts = phrases::reach(state);
     facts.push(("Explored", phrases::effort(state)));
     facts.extend(state.failed_gates().into_iter().map(|shortfall| ("Gate failed", shortfall)));
+    facts.extend(goal_tests::facts(state));
     facts.extend(state.goals().map(|(goal, outcome)| ("Goal", format!("{goal}: {}", phrases::goal(outcome)))));
     facts.extend(state.limited_by().into_iter().map(|limit| ("Limited", limit.detail)));
     if state.total_usage().calls > 0 {

@@ -4,6 +4,7 @@ mod closing;
 mod compare;
 mod components;
 mod export;
+mod goal_tests;
 mod html;
 mod junit;
 mod markdown;

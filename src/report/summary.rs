@@ -58,6 +58,7 @@ pub fn of(state: &RunState) -> Value {
         "deny": {"matched": state.rules_matched, "never_matched": state.rules_unmatched()},
         "notices": state.notices,
         "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome})).collect::<Vec<_>>(),
+        "tests": state.test_results(),
         "failed_gates": state.failed_gates(),
         "model": model,
         "tasks": state.tasks.iter().enumerate().map(task).collect::<Vec<_>>(),

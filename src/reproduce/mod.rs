@@ -16,6 +16,7 @@ mod sign_ins;
 mod simplify;
 mod spares;
 mod task;
+mod task_script;
 mod trial;
 
 #[cfg(test)]
@@ -23,7 +24,7 @@ mod tests;
 
 pub use base::BaseBuild;
 pub use player::replay;
-pub use replay::{Replay, ReplayOptions, ReplayOutcome};
+pub use replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome};
 pub use spares::Spares;
 
 use std::collections::BTreeSet;
@@ -39,7 +40,7 @@ use crate::store::Recorder;
 use crate::text::{count, one_line};
 
 const REPLAYS: u32 = 3;
-const STEP_TIMEOUT: Duration = Duration::from_secs(10);
+pub const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 /// While shortening, most controls that are missing will never come.
 const SHORT_STEP_TIMEOUT: Duration = Duration::from_secs(3);
 /// Work that does not bear on the verdict gets half as long as exploring took, and at least this.

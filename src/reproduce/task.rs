@@ -127,7 +127,11 @@ impl Reproducer<'_> {
         Ok(())
     }
 
-    fn shortest_beginning(&mut self, script: &TaskScript, deadline: Instant) -> Result<Vec<RecordedStep>, SessionError> {
+    fn shortest_beginning(
+        &mut self,
+        script: &TaskScript,
+        deadline: Instant,
+    ) -> Result<Vec<RecordedStep>, SessionError> {
         let starting_with = |steps: &[RecordedStep]| TaskScript { beginning: steps.to_vec(), ..script.clone() };
         let mut beginning = &script.beginning[..];
         // Most tasks need none of the earlier ones, but only the first steps that lead past a welcome screen.

@@ -22,7 +22,12 @@ pub fn lines(request: &RunRequest, earlier: &RunState) -> String {
         format!("Strategy: {}, {strategy_reason}. Seed: {seed}", wire_name(&settings.strategy)),
     ];
     if let Some(model) = &settings.model {
-        lines.push(where_screens_go(model, settings.method.vision));
+        let line = where_screens_go(model, settings.method.vision);
+        lines.push(if settings.needs_model_only_for_repairs() {
+            format!("{line}, if a test needs a repair")
+        } else {
+            line
+        });
     }
     let names: Vec<_> = targets.iter().map(|target| target.name()).collect();
     let heading = if names.len() == 1 { "Device" } else { "Devices" };
@@ -85,6 +90,7 @@ pub fn run_info(request: &RunRequest) -> RunInfo {
         components: if settings.targets[0].kind() == DeviceKind::Jvm { app.own_components() } else { Vec::new() },
         deny: settings.deny.user.iter().map(|rule| rule.source.clone()).collect(),
         goals: settings.method.goals.clone(),
+        tests: settings.tests.iter().map(|test| test.name.clone()).collect(),
         gates: request.gates.clone(),
         known_crashes: request.baseline.iter().map(|entry| entry.id.clone()).collect(),
         baseline: request.baseline.clone(),

@@ -132,6 +132,7 @@ fn copy_files(event: &mut Event, (number, part): (usize, &Part), out: &Path) -> 
         Event::ScreenFound { screenshot, .. } | Event::Finding { picture: screenshot, .. } => {
             screenshot.iter().try_for_each(copy_file)
         }
+        Event::TestEnded(result) => result.offer.iter().try_for_each(copy_file),
         Event::ScreenVariant { screenshot, .. } => copy_file(screenshot),
         Event::ScreenDiffers { screenshot, base_screenshot, .. } => {
             copy_file(screenshot).and(copy_file(base_screenshot))
@@ -170,6 +171,8 @@ fn info_of(parts: &[Part]) -> RunInfo {
     let mut info = parts[0].state.info.clone();
     let goals: BTreeSet<_> = parts.iter().flat_map(|part| part.state.info.goals.clone()).collect();
     info.goals = goals.into_iter().collect();
+    let tests: BTreeSet<_> = parts.iter().flat_map(|part| part.state.info.tests.clone()).collect();
+    info.tests = tests.into_iter().collect();
     info.is_shard = false;
     info.merged_from = parts.iter().map(|part| part.folder.to_string_lossy().into_owned()).collect();
     if let Some(settings) = info.settings.as_object_mut() {

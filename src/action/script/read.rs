@@ -86,7 +86,7 @@ struct PointFields {
 }
 
 impl Script {
-    pub(super) fn parse(yaml: &str) -> Result<Self, String> {
+    pub fn parse(yaml: &str) -> Result<Self, String> {
         if !yaml.split(['\n', '\r']).any(|line| line.trim_start().starts_with(|c| c != '#')) {
             return Err("it has no steps".to_owned());
         }

@@ -117,7 +117,8 @@ mod tests {
         };
         let task = Task::new(&plan, screen("Button 'Tea'"));
         let mut last = screen("Button 'Yes'");
-        let proves = |last: &Screen| quoted_by("gone: Tea", &task, last, &[]).iter().any(|line| line.proves(&task, last));
+        let proves =
+            |last: &Screen| quoted_by("gone: Tea", &task, last, &[]).iter().any(|line| line.proves(&task, last));
         assert!(proves(&last));
         last.overlay = Some("dialog".into());
         assert!(!proves(&last));

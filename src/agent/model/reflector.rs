@@ -82,7 +82,8 @@ fn judge(
         let toasts: String = step.toasts.iter().map(|toast| format!(" [toast: {toast}]")).collect();
         escaped(&format!("{number}. {} => {}{toasts}", step.action, step.observation))
     });
-    let goal_being_checked = policy.open_goal.as_ref().filter(|_| policy.open_part().is_some_and(|part| part.only_checks));
+    let goal_being_checked =
+        policy.open_goal.as_ref().filter(|_| policy.open_part().is_some_and(|part| part.only_checks));
     let checked_screens = goal_being_checked.map(|goal| goal.earlier_screens().to_vec());
     let facts = json!({
         "task": task.goal,

@@ -8,7 +8,9 @@ use crate::action::{Action, Key};
 use crate::agent::acting::{Agent, MAX_LOOPS};
 use crate::agent::environment::Stop;
 use crate::agent::model::{AfterTask, ModelPolicy};
-use crate::agent::task::{AgentContext, Author, Choice, Move, Note, Outcome, Plan, Purpose, Reflection, Situation, Task};
+use crate::agent::task::{
+    AgentContext, Author, Choice, Move, Note, Outcome, Plan, Purpose, Reflection, Situation, Task,
+};
 use crate::map::Effect;
 use crate::model::ModelError;
 use crate::screen::{Diff, Screen, ScreenId, State};

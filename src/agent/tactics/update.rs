@@ -94,6 +94,10 @@ impl Environment for OnBaseBuild<'_, '_> {
         Err(Halt)
     }
 
+    fn launch_with_no_data(&mut self) -> Result<Feedback, Halt> {
+        Err(Halt)
+    }
+
     fn picture(&mut self) -> Option<Picture> {
         None
     }

@@ -194,6 +194,14 @@ pub fn resolve_paths<T: Config>(options: &mut Options, folder: &Path) {
         let is_built_in = name == "persona" && Persona::is_built_in(path);
         if is_built_in || path.contains("://") { path.into() } else { folder.join(path) }
     });
+    // A goal is a path only if there is such a file or folder.
+    let goals = options.get_mut("goal").and_then(Value::as_array_mut).into_iter().flatten();
+    for goal in goals {
+        let path = goal.as_str().filter(|text| !text.is_empty()).map(|text| folder.join(expand_tilde(text)));
+        if let Some(path) = path.filter(|path| path.exists()) {
+            *goal = path.to_string_lossy().into();
+        }
+    }
 }
 
 /// No shell has seen a path in a config file or a CI job's variable, so `~` is still in it.

@@ -8,8 +8,8 @@ use crate::agent::Method;
 
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct MethodArgs {
-    /// A task for the model to do first; repeatable
-    #[arg(long, value_name = "TEXT", conflicts_with = "actor_only")]
+    /// A task for the model to do first, or a file or a folder of tests in plain language; repeatable
+    #[arg(long, value_name = "TEXT|FILE|DIR", conflicts_with = "actor_only")]
     pub goal: Vec<String>,
     /// Send marked screenshots as well as text
     #[arg(long)]
@@ -47,9 +47,12 @@ pub struct AblationArgs {
     pub no_guards: bool,
 }
 
-pub fn method_of(RunConfig { method, ablations, .. }: &RunConfig) -> Method {
+/// Without the goals of any tests.
+pub fn method_of(config: &RunConfig) -> Method {
+    let RunConfig { method, ablations, .. } = config;
     Method {
-        goals: method.goal.clone(),
+        goals: config.text_goals(),
+        test_goals: Vec::new(),
         vision: method.vision,
         history_screenshots: method.history_screenshots,
         critique_every: method.critique_every,

@@ -3,6 +3,7 @@
 mod config;
 mod findings;
 mod gates;
+mod goals;
 mod method;
 mod resume;
 mod settings;
@@ -83,7 +84,8 @@ impl Caller for RunConfig {
         config.seed = Some(settings.seed);
         config.device.now = settings.targets[0].start_time();
         config.strategy = Some(settings.strategy);
-        config.method.goal.clone_from(&settings.method.goals);
+        let text_goals = settings.method.goals.iter().filter(|goal| !settings.method.test_goals.contains(goal));
+        config.method.goal = self.test_paths().into_iter().chain(text_goals.cloned()).collect();
         config.model.model = settings.model.as_ref().map(|model| model.model.clone());
         config.server.base_url = settings.model.as_ref().and_then(|model| match &model.source {
             Source::Server(server) => Some(server.shown_url()),

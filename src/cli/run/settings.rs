@@ -1,6 +1,7 @@
 //! Checks a `RunConfig`, loads its files and chooses its devices.
 
 use super::gates::FailOn;
+use super::goals::add_goals_of_tests;
 use super::method::method_of;
 use super::{DenyArgs, RunConfig};
 use crate::action::{DenyRules, Rule};
@@ -44,12 +45,13 @@ impl RunConfig {
         let mut method = method_of(self);
         check_method(&method, strategy)?;
         let model = strategy.needs_model().then(|| self.model.options(self.reply_source()?, self.budget.max_tokens));
-        let model = model.transpose()?.map(|model| ModelOptions { fallback: self.fallback(), ..model });
+        let model = model.transpose()?;
         let recalls = strategy.needs_model() && method.needs_embeddings() && self.replay_model.is_none();
         let embeddings = if recalls { self.server.embeddings(self.device.cache_dir.clone())? } else { None };
 
         let subject = self.subject.resolve(&self.device.within(self.deadline), self.jobs, self.code_coverage)?;
         let deny = self.deny.rules(&subject)?;
+        let tests = self.goal_tests(&subject)?;
         let checks = self.findings.checks(&subject)?;
         let Subject { app, launcher, mapping, persona, secrets, setup, configuration, mut targets, apk_sha256 } =
             subject;
@@ -70,6 +72,11 @@ impl RunConfig {
             secrets.check(goal).map_err(|why| bad_input(format!("in a --goal, {why}")))?;
             secrets.redact(goal);
         }
+        add_goals_of_tests(&mut method, &tests, strategy)?;
+        // A run of saved tests asks nothing of a server until one of them needs a repair.
+        let fallback = if self.budget.goals_only { Fallback::Never } else { self.fallback(&method) };
+        let model = model.map(|model| ModelOptions { fallback, ..model });
+        let embeddings = embeddings.filter(|_| !self.budget.goals_only || !method.goals.is_empty());
         let memory = self.memory.as_deref().map(memory::location).transpose().map_err(bad_input)?;
         if let Some(file @ Location::File(_)) = &memory {
             file.open().map_err(bad_input)?;
@@ -108,16 +115,18 @@ impl RunConfig {
             deny,
             strategy,
             method,
+            tests,
             model,
             embeddings,
             targets,
         })
     }
 
-    fn fallback(&self) -> Fallback {
+    fn fallback(&self, method: &Method) -> Fallback {
         let needs_model = self.model.is_named()
             || self.chosen_strategy().0 == Strategy::Model
-            || option_that_needs_model(&method_of(self)).is_some()
+            || !self.text_goals().is_empty()
+            || option_that_needs_model(method).is_some()
             || self.gates.fail_on.contains(&FailOn::Functional);
         if needs_model {
             Fallback::Never

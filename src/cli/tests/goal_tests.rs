@@ -51,7 +51,7 @@ fn app(build: Build) -> ScriptedApp {
 /// It touches Help for no reason, does the goal in parts, and repairs what it can see.
 fn model() -> Server {
     Server::start(|_, request| {
-        let asked = user_text(request);
+        let asked = if role(request).is_empty() { "" } else { user_text(request) };
         let touch = |reference| json!({"action": "touch", "ref": reference});
         let done = |evidence| json!({"summary": "Done.", "done": true, "evidence": evidence});
         let reply = match role(request) {
@@ -194,7 +194,10 @@ fn after_a_button_is_renamed_or_moved_one_repair_gives_a_script_that_passes_with
 
         let run = suite.run(build, &server.options(""));
         assert_eq!(statuses(run.assert_exit(4)), ["repaired"]);
-        assert_eq!((changes(&run), suite.saved()), (expected.iter().map(|&line| line.into()).collect(), suite.script.clone()));
+        assert_eq!(
+            (changes(&run), suite.saved()),
+            (expected.iter().map(|&line| line.into()).collect(), suite.script.clone())
+        );
         assert_eq!(run.summary()["model"]["calls"], 1);
         for report in [run.stdout.clone(), run.read("junit.xml"), run.read("report.html")] {
             assert!(report.contains("+  - touch") && report.contains("To accept it: cp "), "{report}");
@@ -251,7 +254,10 @@ fn a_changed_text_gets_a_new_script_as_a_diff_and_other_tests_still_run() {
 fn each_new_test_starts_with_no_data_and_shards_share_the_tests() {
     let suite = Suite::new();
     fs::write(suite.path("more.md"), format!("# One\n{GOAL} Once.\n# Two\n{GOAL} Again.")).unwrap();
-    assert_eq!(statuses(suite.run(Build::First, &model().options("")).assert_exit(0)), ["written", "written", "passed"]);
+    assert_eq!(
+        statuses(suite.run(Build::First, &model().options("")).assert_exit(0)),
+        ["written", "written", "passed"]
+    );
     assert!(suite.path("more.two.yaml").exists());
 
     let shards = ["1/2", "2/2"].map(|shard| suite.run(Build::First, &format!("--shard {shard}")));

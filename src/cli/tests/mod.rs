@@ -7,6 +7,7 @@ mod default_model;
 mod deny;
 mod devices;
 mod gates;
+mod goal_tests;
 mod goals;
 mod login;
 mod memory;

@@ -51,7 +51,11 @@ impl Player<'_> {
         Ok(self.wait_until(LAST_WAIT, |_| false)?.is_none().then_some(Obstacle::AppStopped))
     }
 
-    fn wait_until(&mut self, timeout: Duration, is_ready: impl Fn(&Screen) -> bool) -> Result<Option<Screen>, SessionError> {
+    fn wait_until(
+        &mut self,
+        timeout: Duration,
+        is_ready: impl Fn(&Screen) -> bool,
+    ) -> Result<Option<Screen>, SessionError> {
         self.session.wait_until(timeout, Origin::User, is_ready)
     }
 }

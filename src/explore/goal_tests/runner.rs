@@ -256,5 +256,9 @@ fn stops_by_device(state: &RunState) -> u64 {
 }
 
 fn shown(screen: &Screen) -> String {
-    printable(&format!("{} showed:\n{}", simple_name(screen.activity.as_deref().unwrap_or("The app")), screen.to_text()))
+    printable(&format!(
+        "{} showed:\n{}",
+        simple_name(screen.activity.as_deref().unwrap_or("The app")),
+        screen.to_text()
+    ))
 }

@@ -43,20 +43,11 @@ pub fn files(state: &RunState, secret_names: &[String]) -> Vec<(String, String)>
         files.extend(finding_files(record, state, secret_names));
     }
     for (index, task) in state.tasks.iter().enumerate() {
-        let (Some(folder), Some(began), Some(ended)) = (task_folder(task, index), &task.began, &task.ended) else {
-            continue;
-        };
-        let comments = vec![task.goal.clone(), format!("The model judged this done. {}", phrases::task_test(task))];
-        let as_taken = || {
-            state
-                .history_of(ended)
-                .path_through(began, ended)
-                .into_iter()
-                .chain(task.assertion.clone().map(RecordedStep::new))
-                .collect()
-        };
-        let steps = task.test.as_ref().map_or_else(as_taken, |test| test.steps.clone());
-        let keeps_data = task.test.as_ref().map_or(!ended.began_fresh, |test| test.keeps_data);
+        let (Some(folder), Some(last_part)) = (task_folder(task, index), task.parts.last()) else { continue };
+        let mut comments = vec![task.goal.clone(), format!("The model judged this done. {}", phrases::task_test(task))];
+        comments.extend(task.part_descriptions());
+        let steps = task.test.as_ref().map_or_else(|| task.steps_as_taken(state), |test| test.steps.clone());
+        let keeps_data = task.test.as_ref().map_or(!last_part.ended.began_fresh, |test| test.keeps_data);
         files.extend(
             Flow::new(state, secret_names, format!("task_{}", index + 1), comments, keeps_data, steps).files(&folder),
         );

@@ -13,7 +13,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-use super::{ReportContext, export, phrases};
+use super::{ReportContext, export, goal_tests, phrases};
 use crate::crash::Crash;
 use crate::device::DeviceKind;
 use crate::events::{Author, FindingRecord, RecordedStep, RunState, Status};
@@ -69,6 +69,7 @@ fn facts(state: &RunState, context: &ReportContext) -> Value {
         "notices": state.notices,
         "unmatched_rules": state.rules_unmatched(),
         "gates": state.gates().iter().map(|gate| json!({"name": gate.name, "shortfall": gate.shortfall})).collect::<Value>(),
+        "tests": goal_tests::for_page(state, context.folder),
         "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome, "verdict": phrases::goal(outcome)})).collect::<Value>(),
         "crashes": phrases::crashes_by_status(state).into_iter().map(|(record, found)| crash(record, found, state, context)).collect::<Value>(),
         "charts": chart::charts(state),
