@@ -1,6 +1,5 @@
 //! The reports of `droidagent replay --out`: a JUnit case for each script, and a page with a picture of any failure.
 
-use std::fmt;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -12,7 +11,7 @@ use super::{html, junit};
 use crate::events::{StepLog, Verdict};
 use crate::files::write_atomically;
 use crate::screen::Rect;
-use crate::text::{count, printable};
+use crate::text::printable;
 
 #[derive(Serialize)]
 pub struct ScriptResult {
@@ -53,35 +52,6 @@ pub enum StepOutcome {
     Skipped,
     Failed,
     NotReached,
-}
-
-pub struct Totals {
-    scripts: usize,
-    /// How many came to each end, with the words for it.
-    ends: [(usize, &'static str); 5],
-    time: Duration,
-}
-
-impl Totals {
-    pub fn of(results: &[ScriptResult]) -> Self {
-        let ended = |verdict| results.iter().filter(|result| result.verdict == verdict && !result.is_flaky).count();
-        let ends = [
-            (ended(Verdict::Clean), "passed"),
-            (ended(Verdict::GateFailed), "failed"),
-            (ended(Verdict::Crashed), "crashed"),
-            (results.iter().filter(|result| result.is_flaky).count(), "flaky"),
-            (ended(Verdict::CouldNotTest), "not played to the end"),
-        ];
-        Self { scripts: results.len(), ends, time: results.iter().map(|result| result.time).sum() }
-    }
-}
-
-impl fmt::Display for Totals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ends = self.ends.iter().filter(|(scripts, _)| *scripts > 0).map(|(scripts, end)| format!("{scripts} {end}"));
-        let scripts = count(self.scripts, "script", "scripts");
-        write!(f, "{scripts} in {:.1} s: {}", self.time.as_secs_f64(), Vec::from_iter(ends).join(", "))
-    }
 }
 
 pub fn write_replay_reports(folder: &Path, package: &str, results: &[ScriptResult]) -> io::Result<()> {

@@ -136,7 +136,7 @@ impl<'a> Driver<'a> {
             // The session says why it cannot be done.
             None => step.action.clone(),
         };
-        let keeps_wording = wording == Wording::AsGiven && action.target().is_some();
+        let keeps_wording = (wording == Wording::AsGiven && action.target().is_some()) || step.is_optional || step.timeout.is_some();
         let earlier_steps = self.steps.len();
         let outcome = match self.checked(action) {
             Ok(action) => self.act(action)?,

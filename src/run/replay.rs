@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::script_result::{not_played, result_of, unwritable};
+use super::script_result::{Totals, not_played, result_of, unwritable};
 use super::{Failure, bad_input};
 use crate::action::Script;
 use crate::apk::App;
 use crate::device::{Device, Install, Progress, Target};
 use crate::events::Verdict;
 use crate::interrupt::Interrupt;
-use crate::report::{ScriptResult, Totals, write_replay_reports};
+use crate::report::{ScriptResult, write_replay_reports};
 use crate::reproduce::{ReplayOptions, ReplayOutcome, ScriptOptions, ScriptReplay, play_script};
 use crate::session::{AppData, SessionConfig, SessionError};
 use crate::store::EVENTS_FILE;

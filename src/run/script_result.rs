@@ -1,5 +1,6 @@
-//! What a script's replay came to, in words and pictures.
+//! What a script's replay came to, in words and pictures, and the totals of several.
 
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -15,6 +16,35 @@ use crate::screen::Picture;
 use crate::session::{StepFailure, save_picture};
 use crate::store::PICTURE_SIZE;
 use crate::text::{count, printable, simple_name};
+
+pub struct Totals {
+    scripts: usize,
+    /// How many came to each end, with the words for it.
+    ends: [(usize, &'static str); 5],
+    time: Duration,
+}
+
+impl Totals {
+    pub fn of(results: &[ScriptResult]) -> Self {
+        let ended = |verdict| results.iter().filter(|result| result.verdict == verdict && !result.is_flaky).count();
+        let ends = [
+            (ended(Verdict::Clean), "passed"),
+            (ended(Verdict::GateFailed), "failed"),
+            (ended(Verdict::Crashed), "crashed"),
+            (results.iter().filter(|result| result.is_flaky).count(), "flaky"),
+            (ended(Verdict::CouldNotTest), "not played to the end"),
+        ];
+        Self { scripts: results.len(), ends, time: results.iter().map(|result| result.time).sum() }
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ends = self.ends.iter().filter(|(scripts, _)| *scripts > 0).map(|(scripts, end)| format!("{scripts} {end}"));
+        let scripts = count(self.scripts, "script", "scripts");
+        write!(f, "{scripts} in {:.1} s: {}", self.time.as_secs_f64(), Vec::from_iter(ends).join(", "))
+    }
+}
 
 pub fn not_played(path: &Path) -> ScriptResult {
     ScriptResult {

@@ -108,6 +108,11 @@ impl Script {
         Cursor::new(&self.blocks, 0..self.steps.len())
     }
 
+    /// Its steps are taken one after another, and need no other file.
+    pub fn is_plain_list(&self) -> bool {
+        self.blocks.is_empty() && self.flow.is_none() && self.sub_flows.is_empty() && !self.compares_screenshots()
+    }
+
     pub fn compares_screenshots(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.action, Action::ExpectScreenshot(_)))
             || self.flow.as_ref().is_some_and(|flow| flow.compares_screenshots)

@@ -11,7 +11,7 @@ use super::short_form::{Form, Written};
 use super::step::{Body, ControlFields, OPTIONS, Run, WrittenAction, WrittenStep, duration, expectation};
 use super::values::Source;
 use super::{Block, Condition, LATEST_FORMAT, MAX_ROUNDS, Script, Values};
-use crate::action::{Action, Expectation};
+use crate::action::{Action, Expectation, maestro};
 use crate::migrate;
 use crate::start_time::StartTime;
 use crate::text::{one_line, read_small_file, yaml_fault};
@@ -263,7 +263,7 @@ impl Reader {
     fn add_sub_flow(&mut self, run: Run, outer: Scope) -> Result<(), String> {
         let path = &outer.path.with_file_name(&run.file);
         let yaml = &self.sub_flows.enter(path)?;
-        if crate::action::maestro::is_flow(yaml) {
+        if maestro::is_flow(yaml) {
             return Err("it is a Maestro flow, which only another flow can run; pass it as --setup".to_owned());
         }
         let file = parse_file(yaml)?;

@@ -31,7 +31,7 @@ pub fn play(steps: &[Value], driver: &mut Driver, request: &Request) -> Result<R
         request.progress.detail(&format!("Step {number} of {total}"));
         let name = if total == 1 { format!("`{step}`") } else { format!("Step {number} of {total}, `{step}`,") };
         let rest = if number < total { " No later step was taken." } else { "" };
-        match driver.take(step, wording, STEP_TIMEOUT)? {
+        match driver.take(step, wording, step.timeout.unwrap_or(STEP_TIMEOUT))? {
             Outcome::Done => {}
             Outcome::LeftApp => remarks += &format!("{name} left the app, which has been brought back.\n\n"),
             Outcome::Stopped { cause, trace } => {
@@ -39,6 +39,7 @@ pub fn play(steps: &[Value], driver: &mut Driver, request: &Request) -> Result<R
                     &format!("{name} stopped the app, which has been launched again.{rest}\n{cause}\n{trace}\n\n");
                 break;
             }
+            Outcome::Refused(why) if step.is_optional => remarks += &format!("{name} was skipped: {why}.\n\n"),
             Outcome::Refused(why) => {
                 return Ok(Err(format!("{remarks}{name} failed: {why}.{rest}\n\n{}", super::screen_of(driver))));
             }
@@ -75,7 +76,11 @@ fn parse(steps: &[Value], driver: &Driver) -> Result<(Script, Vec<Wording>), Str
         let had_ref = replace_ref(step, &driver.screen)?;
         wordings.push(if !had_ref && describes_its_control(step) { Wording::AsGiven } else { Wording::AsFound });
     }
-    Ok((Script::from_json_steps(&steps)?, wordings))
+    let script = Script::from_json_steps(&steps)?;
+    if !script.is_plain_list() || script.steps.len() != steps.len() {
+        return Err("sub-flows, conditions, loops and screenshots need a script's file, which `replay` plays".to_owned());
+    }
+    Ok((script, wordings))
 }
 
 /// By more than a name, as in "the checkbox in this row".
