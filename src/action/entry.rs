@@ -89,13 +89,16 @@ impl EntryTarget {
     /// With the names that the device has now. The very name comes first, then one that holds it, whatever its digits.
     pub(super) fn on(&self, kind: EntryUse, screen: &Screen) -> Option<Self> {
         let control_of = |entry: &Entry| match &self.control {
-            Some(wanted) => {
-                entry.controls.iter().find(|it| lower_case_without_digits(&it.name) == lower_case_without_digits(wanted)).map(|it| Some(it.name.clone()))
-            }
+            Some(wanted) => entry
+                .controls
+                .iter()
+                .find(|it| lower_case_without_digits(&it.name) == lower_case_without_digits(wanted))
+                .map(|it| Some(it.name.clone())),
             None => Some(None),
         };
-        let fitting =
-            screen.entries.iter().filter(|entry| kind.fits(entry) && lower_case_without_digits(&entry.name).contains(&lower_case_without_digits(&self.name)));
+        let fitting = screen.entries.iter().filter(|entry| {
+            kind.fits(entry) && lower_case_without_digits(&entry.name).contains(&lower_case_without_digits(&self.name))
+        });
         let (entry, control) = fitting
             .filter_map(|entry| Some((entry, control_of(entry)?)))
             .min_by_key(|(entry, _)| (entry.name != self.name, entry.name.len()))?;

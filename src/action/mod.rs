@@ -229,7 +229,7 @@ impl Action {
             | Self::SetText { target, .. }
             | Self::Choose { target, .. }
             | Self::TypeKeys { target, .. }
-| Self::InsertText { target, .. }
+            | Self::InsertText { target, .. }
             | Self::Swipe { target, .. }
             | Self::Drag { target, .. }
             | Self::SetProgress { target, .. }
@@ -243,7 +243,9 @@ impl Action {
     /// The field that it types into, and the text.
     pub fn typing(&self) -> Option<(&Locator, &str)> {
         match self {
-            Self::SetText { target, text } | Self::TypeKeys { target, text } | Self::InsertText { target, text } => Some((target, text)),
+            Self::SetText { target, text } | Self::TypeKeys { target, text } | Self::InsertText { target, text } => {
+                Some((target, text))
+            }
             _ => None,
         }
     }
@@ -335,7 +337,7 @@ impl Action {
         | Self::SetText { target, .. }
         | Self::Choose { target, .. }
         | Self::TypeKeys { target, .. }
-| Self::InsertText { target, .. }
+        | Self::InsertText { target, .. }
         | Self::Swipe { target, .. }
         | Self::Drag { target, .. }
         | Self::SetProgress { target, .. }

@@ -77,7 +77,8 @@ impl fmt::Display for IntentExpectation {
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name, value.clone()?)));
         let extras = self.extras.iter().map(|(name, value)| (name.as_str(), value.to_string()));
-        let parts = Vec::from_iter(named.chain(extras).map(|(name, value)| format!("{name} \"{}\"", one_line(&value, 100))));
+        let parts =
+            Vec::from_iter(named.chain(extras).map(|(name, value)| format!("{name} \"{}\"", one_line(&value, 100))));
         match self.count {
             None => f.write_str("an intent")?,
             Some(0) => f.write_str("no intent")?,

@@ -331,7 +331,9 @@ impl ActionKind {
             return open(intent.clone());
         }
         if let Some(fields) = arguments.fields.clone() {
-            return self.with_fields(fields).map_err(|error| format!("is faulty: {}", one_line(&error.to_string(), 300)));
+            return self
+                .with_fields(fields)
+                .map_err(|error| format!("is faulty: {}", one_line(&error.to_string(), 300)));
         }
         if arguments.what.as_ref().is_some_and(|what| what.text.is_none() && what.file.is_none()) {
             return Err("shares nothing: it needs a text or a file".to_owned());

@@ -73,7 +73,8 @@ impl Filter<'_> {
             intents.extend(types.map(|sample| Intent { mime_type: Some(sample), with_file: true, ..intent(VIEW) }));
         }
         if self.has_action(PROCESS_TEXT) {
-            let extras = [("android.intent.extra.PROCESS_TEXT".to_owned(), super::Extra::Text("Tea".to_owned()))].into();
+            let extras =
+                [("android.intent.extra.PROCESS_TEXT".to_owned(), super::Extra::Text("Tea".to_owned()))].into();
             intents.push(Intent { mime_type: Some(PLAIN_TEXT.to_owned()), extras, ..intent(PROCESS_TEXT) });
         }
         intents

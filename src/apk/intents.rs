@@ -46,8 +46,12 @@ pub enum Extra {
     Int(i32),
     /// A double, or a long if it is whole.
     Number(Number),
-    Long { long: i64 },
-    Float { float: Number },
+    Long {
+        long: i64,
+    },
+    Float {
+        float: Number,
+    },
 }
 
 impl Extra {
@@ -138,7 +142,10 @@ impl Share {
             action: Some(if self.multiple { SEND_MULTIPLE } else { SEND }.to_owned()),
             mime_type: Some(self.file.as_deref().unwrap_or(PLAIN_TEXT).to_owned()),
             with_file: self.file.is_some(),
-            extras: extras.into_iter().filter_map(|(name, value)| Some((name.to_owned(), Extra::Text(value.clone()?)))).collect(),
+            extras: extras
+                .into_iter()
+                .filter_map(|(name, value)| Some((name.to_owned(), Extra::Text(value.clone()?))))
+                .collect(),
             ..Intent::default()
         }
     }

@@ -101,7 +101,14 @@ impl ReplayConfig {
             let launcher = launcher.map_err(|why| bad_input(format!("in {}, {why}", path.display())))?.to_owned();
             scripts.push(ScriptToPlay { path, script, launcher });
         }
-        Ok(LoadedReplay { subject, base, scripts, step_timeout: self.step_timeout, repeat: self.repeat, updates_screenshots: self.update_screenshots })
+        Ok(LoadedReplay {
+            subject,
+            base,
+            scripts,
+            step_timeout: self.step_timeout,
+            repeat: self.repeat,
+            updates_screenshots: self.update_screenshots,
+        })
     }
 
     fn with_tags(&self, mut scripts: Vec<(PathBuf, Script)>) -> Result<Vec<(PathBuf, Script)>, Failure> {

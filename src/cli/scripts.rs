@@ -33,7 +33,8 @@ fn load_folder(folder: &Path, values: &Values) -> Result<Vec<(PathBuf, Script)>,
     let is_maestros = |path: &PathBuf| read_small_file(path).is_ok_and(|text| is_flow(&text));
     let (flows, mut others): (Vec<_>, Vec<_>) = files_under(folder, DEPTH).into_iter().partition(is_maestros);
     let configures_flows = |path: &mut PathBuf| {
-        Workspace::is_config(path) && flows.iter().any(|flow| path.parent().is_some_and(|folder| flow.starts_with(folder)))
+        Workspace::is_config(path)
+            && flows.iter().any(|flow| path.parent().is_some_and(|folder| flow.starts_with(folder)))
     };
     let configs = Vec::from_iter(others.extract_if(.., configures_flows));
     // Each topmost folder that has a flow or a config is what `maestro test` would be given.
@@ -60,7 +61,8 @@ fn load_workspace(root: &Path, flows: &[PathBuf], values: &Values) -> Result<Vec
     for path in flows.iter().filter(|path| path.strip_prefix(root).is_ok_and(|path| workspace.has_test_at(path))) {
         let script = Script::load(path, values)?;
         if workspace.takes_tags(&script.tags) {
-            let name = script.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string());
+            let name =
+                script.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string());
             tests.push((workspace.place_of(&name).unwrap_or(usize::MAX), path.clone(), script));
         }
     }

@@ -109,7 +109,8 @@ impl SubjectArgs {
         let (persona, secrets) = self.person()?;
         logging::redact(&secrets);
         let mapping = Mapping::load(self.mapping.as_deref(), self.source_map.as_deref()).map_err(bad_input)?;
-        let setup = self.setup.as_deref().map(|path| Script::load(path, &self.values())).transpose().map_err(bad_input)?;
+        let setup =
+            self.setup.as_deref().map(|path| Script::load(path, &self.values())).transpose().map_err(bad_input)?;
         if given.as_ref().is_some_and(|app| app.needs_splits && app.splits.is_empty()) {
             warn(
                 "warning: this base APK needs splits that are missing; give each with another --apk, or name the .apks set",

@@ -156,7 +156,12 @@ impl DeviceArgs {
         }
         let mocks = self.mock_network.as_deref().map(har::load).transpose().map_err(bad_input)?;
         let seed_data = self.seed_data()?;
-        let mut jvm = JvmOptions { code_coverage, mocks: mocks.map(Into::into), seed_data: seed_data.clone(), ..self.jvm_options() };
+        let mut jvm = JvmOptions {
+            code_coverage,
+            mocks: mocks.map(Into::into),
+            seed_data: seed_data.clone(),
+            ..self.jvm_options()
+        };
         let intercepts = self.mock_network.is_some() || self.record_network.is_some() || self.network_faults;
         let target = |name: &String| match self.attached(name)? {
             Some(_) if intercepts => Err(bad_input(
@@ -168,7 +173,10 @@ impl DeviceArgs {
             Some(_) if code_coverage => {
                 Err(bad_input("--code-coverage works only on the JVM device; pass --device jvm, or leave it out"))
             }
-            Some(adb) => Ok(Box::new(AdbOptions { seed_data: seed_data.clone(), ..self.adb_options(adb, apks) }) as Box<dyn Target>),
+            Some(adb) => {
+                Ok(Box::new(AdbOptions { seed_data: seed_data.clone(), ..self.adb_options(adb, apks) })
+                    as Box<dyn Target>)
+            }
             None if apks.is_empty() => {
                 Err(bad_input("the JVM device needs --apk; for --package, attach a phone or an emulator"))
             }
@@ -188,7 +196,8 @@ impl DeviceArgs {
     fn seed_data(&self) -> Result<SeedData, Failure> {
         let Some(folder) = &self.data else { return Ok(SeedData::default()) };
         let advice = "lay it out as the app's own folder is, with files, shared_prefs and databases";
-        SeedData::load(folder).map_err(|why| bad_input(format!("--data {} cannot be used: {why}; {advice}", folder.display())))
+        SeedData::load(folder)
+            .map_err(|why| bad_input(format!("--data {} cannot be used: {why}; {advice}", folder.display())))
     }
 
     fn all_attached(&self) -> Result<Vec<String>, Failure> {

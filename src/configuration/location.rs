@@ -41,7 +41,8 @@ impl FromStr for Location {
     fn from_str(text: &str) -> Result<Self, String> {
         let degrees = |text: &str, most: f64| text.trim().parse().ok().filter(|degrees: &f64| degrees.abs() <= most);
         let both = text.split_once(',').and_then(|(north, east)| Some([degrees(north, 90.0)?, degrees(east, 180.0)?]));
-        both.map(Self::of_degrees).ok_or_else(|| "write a location as latitude and longitude, such as \"48.86,2.29\"".to_owned())
+        both.map(Self::of_degrees)
+            .ok_or_else(|| "write a location as latitude and longitude, such as \"48.86,2.29\"".to_owned())
     }
 }
 

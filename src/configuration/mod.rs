@@ -127,7 +127,8 @@ impl Configuration {
     }
 
     pub fn has_permissions_of(&self, other: &Self) -> bool {
-        self.permissions.unwrap_or_default() == other.permissions.unwrap_or_default() && self.permission == other.permission
+        self.permissions.unwrap_or_default() == other.permissions.unwrap_or_default()
+            && self.permission == other.permission
     }
 
     /// Permissions are granted whether or not that is said.
@@ -171,7 +172,10 @@ impl fmt::Display for Configuration {
             self.keyboard.map(|shows| if shows { "a keyboard" } else { "no keyboard" }.to_owned()),
             self.api_level.map(|level| format!("API level {}", level.0)),
         ];
-        let exceptions = self.permission.iter().map(|(name, mode)| format!("{}: {}", crate::text::simple_name(name), word(json!(mode))));
+        let exceptions = self
+            .permission
+            .iter()
+            .map(|(name, mode)| format!("{}: {}", crate::text::simple_name(name), word(json!(mode))));
         match Vec::from_iter(parts.into_iter().flatten().chain(exceptions)) {
             parts if parts.is_empty() => f.write_str("the usual configuration"),
             parts => f.write_str(&parts.join(", ")),

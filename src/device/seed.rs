@@ -25,18 +25,26 @@ impl SeedData {
         let mut total = 0;
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
         // Finder and git leave hidden files about.
-        for entry in walk.filter_entry(|entry| entry.depth() > 1 || !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        for entry in
+            walk.filter_entry(|entry| entry.depth() > 1 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        {
             let entry = entry.map_err(|error| error.to_string())?;
-            let parts = Vec::from_iter(entry.path().strip_prefix(folder).into_iter().flatten().map(|it| it.to_string_lossy()));
+            let parts =
+                Vec::from_iter(entry.path().strip_prefix(folder).into_iter().flatten().map(|it| it.to_string_lossy()));
             let is_known = FOLDERS.contains(&&*parts[0]) || parts[0].starts_with("app_");
             if entry.depth() == 1 && !(is_known && entry.file_type().is_dir()) {
-                return Err(format!("it has {}, and may have only the folders {} and app_…", parts[0], FOLDERS.join(", ")));
+                return Err(format!(
+                    "it has {}, and may have only the folders {} and app_…",
+                    parts[0],
+                    FOLDERS.join(", ")
+                ));
             }
             if !entry.file_type().is_file() || entry.file_name() == ".DS_Store" {
                 continue;
             }
             let path = parts.join("/");
-            let bytes = read_limited(entry.path(), MAX_SEED_BYTES).map_err(|why| format!("{path} cannot be read, since {why}"))?;
+            let bytes = read_limited(entry.path(), MAX_SEED_BYTES)
+                .map_err(|why| format!("{path} cannot be read, since {why}"))?;
             total += bytes.len() as u64;
             files.push((path, bytes));
             if total > MAX_SEED_BYTES || files.len() > MAX_FILES {
@@ -53,7 +61,9 @@ impl SeedData {
     /// Call while the app is not running.
     pub(super) fn write_to(&self, device: &mut dyn Device) -> Result<(), DeviceError> {
         self.0.iter().try_for_each(|(path, bytes)| match device.add_file(path, bytes) {
-            Err(DeviceError::Declined(why)) => Err(DeviceError::Unusable(format!("--data cannot be put in place: {why}"))),
+            Err(DeviceError::Declined(why)) => {
+                Err(DeviceError::Unusable(format!("--data cannot be put in place: {why}")))
+            }
             result => result,
         })
     }

@@ -24,7 +24,6 @@ mod trial;
 mod tests;
 
 pub use base::BaseBuild;
-pub use player::replay;
 pub use replay::{LAST_WAIT, Replay, ReplayOptions, ReplayOutcome};
 pub use script_player::{ScriptOptions, ScriptReplay, play_script};
 pub use spares::Spares;

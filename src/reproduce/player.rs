@@ -179,7 +179,12 @@ impl<'a> Player<'a> {
     }
 
     /// The inner error says why the action was refused.
-    pub fn perform(&mut self, action: Action, screen: &Screen, origin: Origin) -> Result<Result<(), String>, SessionError> {
+    pub fn perform(
+        &mut self,
+        action: Action,
+        screen: &Screen,
+        origin: Origin,
+    ) -> Result<Result<(), String>, SessionError> {
         let picture = if self.options.takes_pictures { self.session.picture()? } else { None };
         let area = action.area_on(screen);
         let label_index = action.label_index_on(screen);

@@ -12,7 +12,8 @@ use crate::events::StepLog;
 use crate::oracle::Collector;
 use crate::screen::{Picture, Rect, Screen};
 use crate::session::{
-    FlowError, FlowObserver, FlowOptions, Mismatch, Origin, ScreenshotCheck, Session, SessionConfig, SessionError, StepFailure,
+    FlowError, FlowObserver, FlowOptions, Mismatch, Origin, ScreenshotCheck, Session, SessionConfig, SessionError,
+    StepFailure,
 };
 use crate::store::PICTURE_SIZE;
 
@@ -141,7 +142,12 @@ impl Record<'_> {
         }
     }
 
-    fn take(&mut self, player: &mut Player, index: usize, step: &ScriptStep) -> Result<Result<(), Mismatch>, SessionError> {
+    fn take(
+        &mut self,
+        player: &mut Player,
+        index: usize,
+        step: &ScriptStep,
+    ) -> Result<Result<(), Mismatch>, SessionError> {
         let timeout = step.timeout.unwrap_or(self.options.replay.step_timeout);
         let ready = player.session.wait_until(timeout, Origin::User, |screen| step.on(screen).is_some())?;
         // An app that died during the wait did so at the step before.

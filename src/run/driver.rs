@@ -91,7 +91,9 @@ impl<'a> Driver<'a> {
             }
             _ => {}
         }
-        action.validate().map_err(|why| format!("the {} {why}", if action.is_assertion() { "expectation" } else { "step" }))?;
+        action
+            .validate()
+            .map_err(|why| format!("the {} {why}", if action.is_assertion() { "expectation" } else { "step" }))?;
         Ok(action)
     }
 
@@ -136,7 +138,8 @@ impl<'a> Driver<'a> {
             // The session says why it cannot be done.
             None => step.action.clone(),
         };
-        let keeps_wording = (wording == Wording::AsGiven && action.target().is_some()) || step.is_optional || step.timeout.is_some();
+        let keeps_wording =
+            (wording == Wording::AsGiven && action.target().is_some()) || step.is_optional || step.timeout.is_some();
         let earlier_steps = self.steps.len();
         let outcome = match self.checked(action) {
             Ok(action) => self.act(action)?,

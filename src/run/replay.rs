@@ -123,12 +123,17 @@ impl ScriptRunner<'_> {
                 result.verdict = Verdict::GateFailed;
             }
         } else if repeat > 1 {
-            result.heading += &if passed == 0 { format!(", and failed all {repeat} times") } else { format!(", {repeat} times") };
+            result.heading +=
+                &if passed == 0 { format!(", and failed all {repeat} times") } else { format!(", {repeat} times") };
         }
         Ok(result)
     }
 
-    fn play(&mut self, ScriptToPlay { path, script, launcher }: &ScriptToPlay, round: u32) -> Result<ScriptReplay, Failure> {
+    fn play(
+        &mut self,
+        ScriptToPlay { path, script, launcher }: &ScriptToPlay,
+        round: u32,
+    ) -> Result<ScriptReplay, Failure> {
         let ReplayRequest { app, base, target, session, setup, step_timeout, out, repeat, .. } = *self.request;
         let secrets = session.secrets;
         let running = self.device.take().and_then(|(its_launcher, mut device)| {
@@ -155,7 +160,11 @@ impl ScriptRunner<'_> {
         let which = if repeat > 1 { format!(" ({} of {repeat})", round + 1) } else { String::new() };
         self.progress.step(&format!("Replaying {}{which}{note}", path.display()));
         let announce = |line: &str| {
-            if round == 0 { self.progress.step(&secrets.redacted(line)) } else { self.progress.detail(&secrets.redacted(line)) }
+            if round == 0 {
+                self.progress.step(&secrets.redacted(line))
+            } else {
+                self.progress.detail(&secrets.redacted(line))
+            }
         };
         let options = ScriptOptions {
             replay: ReplayOptions {

@@ -40,7 +40,8 @@ impl Totals {
 
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ends = self.ends.iter().filter(|(scripts, _)| *scripts > 0).map(|(scripts, end)| format!("{scripts} {end}"));
+        let ends =
+            self.ends.iter().filter(|(scripts, _)| *scripts > 0).map(|(scripts, end)| format!("{scripts} {end}"));
         let scripts = count(self.scripts, "script", "scripts");
         write!(f, "{scripts} in {:.1} s: {}", self.time.as_secs_f64(), Vec::from_iter(ends).join(", "))
     }
@@ -76,7 +77,11 @@ pub fn result_of(
 ) -> Result<ScriptResult, Failure> {
     let last_number = replay.steps.last().map_or(0, |step| step.number);
     // A flow's onFlowComplete goes on after the command that failed.
-    let failed = replay.outcome.as_ref().err().and_then(|it| replay.steps.iter().rposition(|step| step.text.starts_with(&it.step)));
+    let failed = replay
+        .outcome
+        .as_ref()
+        .err()
+        .and_then(|it| replay.steps.iter().rposition(|step| step.text.starts_with(&it.step)));
     let (verdict, heading, mut detail) = match &replay.outcome {
         Ok(outcome) => describe(outcome, replay.steps.iter().filter(|step| !step.is_skipped).count(), script),
         Err(failure) => describe_failure(failure, failed.map_or(last_number, |index| replay.steps[index].number)),
@@ -106,18 +111,23 @@ pub fn result_of(
             number: step.number,
             text: secrets.redacted(&step.text),
             outcome,
-            picture: save(&format!("-step-{}", index + 1), step.picture.as_ref().filter(|_| outcome == StepOutcome::Taken))?,
+            picture: save(
+                &format!("-step-{}", index + 1),
+                step.picture.as_ref().filter(|_| outcome == StepOutcome::Taken),
+            )?,
             area: step.area,
             log: if has_failed { step.log.clone() } else { StepLog::default() },
         });
     }
-    steps.extend(script.steps.iter().zip(1..).skip(last_number).filter(|_| has_failed).map(|(step, number)| StepResult {
-        number,
-        text: secrets.redacted(&step.to_string()),
-        outcome: StepOutcome::NotReached,
-        picture: None,
-        area: None,
-        log: StepLog::default(),
+    steps.extend(script.steps.iter().zip(1..).skip(last_number).filter(|_| has_failed).map(|(step, number)| {
+        StepResult {
+            number,
+            text: secrets.redacted(&step.to_string()),
+            outcome: StepOutcome::NotReached,
+            picture: None,
+            area: None,
+            log: StepLog::default(),
+        }
     }));
     Ok(ScriptResult {
         name: script.name.clone(),
@@ -141,7 +151,8 @@ fn describe(outcome: &ReplayOutcome, taken: usize, script: &Script) -> (Verdict,
     } else {
         format!("after {}", count(taken, "step", "steps"))
     };
-    let unfinished = |why: String, detail: &str| (Verdict::CouldNotTest, format!("could not replay: {why}"), detail.to_owned());
+    let unfinished =
+        |why: String, detail: &str| (Verdict::CouldNotTest, format!("could not replay: {why}"), detail.to_owned());
     match outcome {
         ReplayOutcome::NothingFound if script.finding.is_some() => {
             (Verdict::Clean, format!("no crash and no sign of its finding {after}"), String::new())
@@ -150,8 +161,12 @@ fn describe(outcome: &ReplayOutcome, taken: usize, script: &Script) -> (Verdict,
         ReplayOutcome::Found(finding) => {
             let doubt = if finding.doubt.is_some() { ", which needs a real device to confirm" } else { "" };
             match &finding.evidence {
-                Evidence::Crash(crash) => (Verdict::Crashed, format!("crash {} {after}{doubt}", crash.id), crash.trace.clone()),
-                Evidence::Problem(problem) => (Verdict::GateFailed, format!("{} {after}", problem.title), problem.detail.clone()),
+                Evidence::Crash(crash) => {
+                    (Verdict::Crashed, format!("crash {} {after}{doubt}", crash.id), crash.trace.clone())
+                }
+                Evidence::Problem(problem) => {
+                    (Verdict::GateFailed, format!("{} {after}", problem.title), problem.detail.clone())
+                }
             }
         }
         ReplayOutcome::Stuck(index, _) => unfinished(format!("step {} could not be taken", index + 1), ""),
@@ -162,7 +177,10 @@ fn describe(outcome: &ReplayOutcome, taken: usize, script: &Script) -> (Verdict,
     }
 }
 
-fn describe_failure(StepFailure { step, is_assertion, mismatch, screen }: &StepFailure, number: usize) -> (Verdict, String, String) {
+fn describe_failure(
+    StepFailure { step, is_assertion, mismatch, screen }: &StepFailure,
+    number: usize,
+) -> (Verdict, String, String) {
     let shown = match screen {
         _ if mismatch.difference.is_some() => String::new(),
         None => "The app was not in front, and no other app can be seen.".to_owned(),

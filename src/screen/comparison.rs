@@ -44,7 +44,9 @@ impl Picture {
                 own.0.iter().zip(other.0).map(|(own, other)| f64::from(own.abs_diff(other)).powi(2)).sum::<f64>()
             };
             match pixels {
-                Some((own, other)) if own == other || distance(own, other) <= most => Rgb(own.0.map(|part| 191 + part / 4)),
+                Some((own, other)) if own == other || distance(own, other) <= most => {
+                    Rgb(own.0.map(|part| 191 + part / 4))
+                }
                 _ => {
                     different += 1;
                     DIFFERENT
@@ -55,6 +57,9 @@ impl Picture {
         for (part, index) in [&stored.0, &self.0, &marked].into_iter().zip(0..) {
             imageops::replace(&mut all, part, i64::from(index * (width + GAP)), 0);
         }
-        Difference { percent: 100.0 * f64::from(different) / (f64::from(width) * f64::from(height)), picture: Self(all) }
+        Difference {
+            percent: 100.0 * f64::from(different) / (f64::from(width) * f64::from(height)),
+            picture: Self(all),
+        }
     }
 }

@@ -33,7 +33,8 @@ fn row_of(outline: &Outline, index: usize, widgets: &[Option<&Widget>]) -> Optio
         all.filter(|&at| at == index || 2 * bounds(at).height() <= bounds(0).height())
     };
     let in_list = containers().find(|&at| outline.parent(at).is_some_and(|parent| outline.is_list(parent)));
-    let control = || containers().find(|&at| at == index || widgets[at].is_some_and(|it| it.locator.role != Role::List));
+    let control =
+        || containers().find(|&at| at == index || widgets[at].is_some_and(|it| it.locator.role != Role::List));
     in_list.or_else(control).map(bounds)
 }
 

@@ -24,8 +24,7 @@ impl<L: Listener> Session<'_, L> {
         let wanted = config_override.or(self.config.configuration);
         let current = self.configuration();
         let had_older_api_level = self.has_older_api_level;
-        let keeps_process = wanted.has_permissions_of(&current)
-            && wanted.api_level == current.api_level;
+        let keeps_process = wanted.has_permissions_of(&current) && wanted.api_level == current.api_level;
         let after = if keeps_process {
             self.call_or_refuse(|device| device.configure(&wanted))?;
             if self.step.was_refused() { Some(screen) } else { self.return_to_app()? }

@@ -77,7 +77,9 @@ impl<L: Listener> Session<'_, L> {
             let compared = check.compare(&picture);
             if compared.is_err() && check.updates {
                 let saved = save_picture(&picture, &check.stored);
-                return Ok(saved.map(|()| self.notify(&format!("Stored {}", check.stored.display()))).map_err(Into::into));
+                return Ok(saved
+                    .map(|()| self.notify(&format!("Stored {}", check.stored.display())))
+                    .map_err(Into::into));
             }
             if compared.as_ref().err().is_none_or(|mismatch| mismatch.difference.is_none()) || timeout.is_zero() {
                 return Ok(compared);

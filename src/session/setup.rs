@@ -91,7 +91,11 @@ impl<'a> Setup<'a> {
                 session.notify("The setup script was not needed at the start: the app seems to be signed in.");
             }
             Attempt::Stuck { step, .. } => {
-                let advice = if self.flow.is_some() { "replay the flow to see why" } else { "record it again with `droidagent shell`" };
+                let advice = if self.flow.is_some() {
+                    "replay the flow to see why"
+                } else {
+                    "record it again with `droidagent shell`"
+                };
                 self.fail(format!("{step}; {advice}"), session)?;
             }
             Attempt::SignInRefused => {

@@ -36,6 +36,7 @@ mod release;
 mod reports;
 mod resume;
 mod scripts;
+mod suites;
 mod support;
 mod verdicts;
 

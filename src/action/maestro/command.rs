@@ -108,9 +108,17 @@ pub struct Tap {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Swipe {
-    Between { from: Position, to: Position, millis: u32 },
+    Between {
+        from: Position,
+        to: Position,
+        millis: u32,
+    },
     /// To the screen's edge, from an element or from where Maestro starts on the screen.
-    Toward { direction: Direction, from: Option<(Selector, Option<Position>)>, millis: u32 },
+    Toward {
+        direction: Direction,
+        from: Option<(Selector, Option<Position>)>,
+        millis: u32,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]

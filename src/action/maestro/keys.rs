@@ -12,7 +12,13 @@ const PERMISSION_GROUPS: [(&str, &[&str]); 11] = [
     ("location", &["ACCESS_FINE_LOCATION", "ACCESS_COARSE_LOCATION"]),
     (
         "medialibrary",
-        &["READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE", "READ_MEDIA_AUDIO", "READ_MEDIA_IMAGES", "READ_MEDIA_VIDEO"],
+        &[
+            "READ_EXTERNAL_STORAGE",
+            "WRITE_EXTERNAL_STORAGE",
+            "READ_MEDIA_AUDIO",
+            "READ_MEDIA_IMAGES",
+            "READ_MEDIA_VIDEO",
+        ],
     ),
     ("microphone", &["RECORD_AUDIO"]),
     ("notifications", &["POST_NOTIFICATIONS"]),

@@ -28,7 +28,9 @@ impl RandomText {
                 let mut name = || letters(1).to_uppercase() + &letters(5);
                 return format!("{} {}", name(), name());
             }
-            Self::Number(length) => return (0..length).map(|at| rng.char(if at == 0 { '1' } else { '0' }..='9')).collect(),
+            Self::Number(length) => {
+                return (0..length).map(|at| rng.char(if at == 0 { '1' } else { '0' }..='9')).collect();
+            }
             Self::City => CITIES,
             Self::Country => COUNTRIES,
             Self::Color => COLORS,

@@ -64,7 +64,8 @@ struct Pattern {
 impl Selector {
     pub fn find(&self, screen: &Screen, copied_text: &str) -> Option<Node> {
         let toast = |text: &String| Node { text: text.clone(), ..Node::default() };
-        let on_display = |node: &&Node| screen.display.is_empty() || !node.bounds.intersection(screen.display).is_empty();
+        let on_display =
+            |node: &&Node| screen.display.is_empty() || !node.bounds.intersection(screen.display).is_empty();
         let nodes = screen.nodes.iter().chain(screen.nodes_behind.iter()).filter(on_display).cloned();
         let nodes = Vec::from_iter(nodes.chain(screen.toasts.iter().map(toast)));
         let search = Search { outline: Outline::new(&nodes), copied_text };
@@ -72,7 +73,13 @@ impl Selector {
     }
 
     fn has_own_conditions(&self) -> bool {
-        *self != Self { relations: self.relations.clone(), child_of: self.child_of.clone(), index: self.index, ..Self::default() }
+        *self
+            != Self {
+                relations: self.relations.clone(),
+                child_of: self.child_of.clone(),
+                index: self.index,
+                ..Self::default()
+            }
     }
 }
 
@@ -104,9 +111,11 @@ impl Search<'_> {
 
     /// Those that meet the selector's own conditions, and have no descendant that does.
     fn deepest(&self, selector: &Selector, among: &[usize]) -> Vec<usize> {
-        let [text, id] = [&selector.text, &selector.id].map(|source| Some(Pattern::new(source.as_ref()?, self.copied_text)));
+        let [text, id] =
+            [&selector.text, &selector.id].map(|source| Some(Pattern::new(source.as_ref()?, self.copied_text)));
         let fits = |node: &Node| {
-            let is_near = |wanted: Option<i64>, length: i64| wanted.is_none_or(|it| (it - length).abs() <= selector.tolerance);
+            let is_near =
+                |wanted: Option<i64>, length: i64| wanted.is_none_or(|it| (it - length).abs() <= selector.tolerance);
             let states = [
                 (selector.enabled, !node.disabled),
                 (selector.selected, node.selected),
@@ -131,7 +140,8 @@ impl Search<'_> {
 
     /// Maestro compares only the top left corners.
     fn is_related(&self, index: usize, relation: Relation, other: usize) -> bool {
-        let [Rect(left, top, ..), Rect(other_left, other_top, ..)] = [index, other].map(|at| self.outline.nodes[at].bounds);
+        let [Rect(left, top, ..), Rect(other_left, other_top, ..)] =
+            [index, other].map(|at| self.outline.nodes[at].bounds);
         match relation {
             Relation::Below => top > other_top,
             Relation::Above => top < other_top,

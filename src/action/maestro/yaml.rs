@@ -116,7 +116,11 @@ impl fmt::Display for Yaml {
             Value::Text(text) | Value::Literal(text) => f.write_str(text),
             Value::List(_) => f.write_str("[…]"),
             Value::Map(entries) => {
-                write!(f, "{{{}}}", Vec::from_iter(entries.iter().map(|(key, value)| format!("{key}: {value}"))).join(", "))
+                write!(
+                    f,
+                    "{{{}}}",
+                    Vec::from_iter(entries.iter().map(|(key, value)| format!("{key}: {value}"))).join(", ")
+                )
             }
         }
     }

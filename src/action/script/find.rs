@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::ScriptStep;
-use super::ignore::{Ignore, without_dates, lower_case_without_digits};
+use super::ignore::{Ignore, lower_case_without_digits, without_dates};
 use crate::action::{Action, Expectation};
 use crate::screen::{Ability, Locator, Role, Screen, Widget};
 use crate::text::words;
@@ -38,7 +38,9 @@ impl ScriptStep {
         let with_id: Vec<_> = candidates.iter().copied().filter(|widget| has_id(wanted, widget)).collect();
         let found = match with_id[..] {
             [only] if !wanted.resource_id.is_empty() && !only.in_list => Some(only),
-            _ if self.any_role || self.filter.is_some() => with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth),
+            _ if self.any_role || self.filter.is_some() => {
+                with_id.into_iter().filter(|widget| widget.can(ability)).nth(wanted.nth)
+            }
             _ => candidates.get(wanted.nth).copied(),
         };
         let found = found.filter(|widget| widget.can(ability))?;
@@ -66,7 +68,9 @@ impl ScriptStep {
             Way::OtherCaseOrRole => has_id && are_named && is_same(str::to_lowercase),
             Way::OneOfItsTexts => self.any_role && has_id && widget.labels.contains(&wanted.name),
             Way::OtherDates => ignores(Ignore::Dates) && has_role && has_id && are_named && is_same(without_dates),
-            Way::OtherDigits => ignores(Ignore::Digits) && has_role && has_id && are_named && is_same(lower_case_without_digits),
+            Way::OtherDigits => {
+                ignores(Ignore::Digits) && has_role && has_id && are_named && is_same(lower_case_without_digits)
+            }
             Way::SameId => {
                 (wanted.name.is_empty() || ignores(Ignore::Name))
                     && has_role

@@ -93,7 +93,8 @@ impl Script {
     pub fn load(path: &Path, values: &Values) -> Result<Self, String> {
         let text = read_small_file(path);
         if let Some(text) = text.as_ref().ok().filter(|text| maestro::is_flow(text)) {
-            return maestro::read(text, path, values).map_err(|why| format!("{} cannot be played: {why}", path.display()));
+            return maestro::read(text, path, values)
+                .map_err(|why| format!("{} cannot be played: {why}", path.display()));
         }
         text.and_then(|text| Self::read(&text, path, values)).map_err(|why| {
             format!(
@@ -119,7 +120,8 @@ impl Script {
     }
 
     pub fn signs_in(&self) -> bool {
-        self.steps.iter().any(ScriptStep::types_secret) || self.flow.as_ref().is_some_and(|flow| !flow.secrets.is_empty())
+        self.steps.iter().any(ScriptStep::types_secret)
+            || self.flow.as_ref().is_some_and(|flow| !flow.secrets.is_empty())
     }
 
     /// Its first steps are for the base build.

@@ -250,14 +250,19 @@ impl<'de> Visitor<'de> for StepVisitor {
                 "if" | "unless" | "while" | "until" => options.conditions.push((key, fields.next_value()?)),
                 _ if body.is_some() => {
                     let (key, known) = (one_line(&key, 40), OPTIONS.join(", "));
-                    return Err(de::Error::custom(format!("a step has one action, and beside it {known}, but not `{key}`")));
+                    return Err(de::Error::custom(format!(
+                        "a step has one action, and beside it {known}, but not `{key}`"
+                    )));
                 }
                 "run" => body = Some(Body::Run(fields.next_value()?)),
                 "steps" => body = Some(Body::Steps(fields.next_value()?)),
                 name => body = Some(Body::Action(Box::new(read_action(kind_named(name)?, &mut fields)?))),
             }
         }
-        Ok(WrittenStep { body: body.ok_or_else(|| de::Error::custom("a step needs an action, `run` or `steps`"))?, options })
+        Ok(WrittenStep {
+            body: body.ok_or_else(|| de::Error::custom("a step needs an action, `run` or `steps`"))?,
+            options,
+        })
     }
 }
 
@@ -272,16 +277,16 @@ fn read_action<'de, A: MapAccess<'de>>(kind: &'static ActionKind, fields: &mut A
     let value = match kind.parameters.first() {
         None => fields.next_value().map(|()| StepValue::None)?,
         Some(Parameter::Fields(_)) => StepValue::Fields(fields.next_value()?),
-            Some(Parameter::Point) => StepValue::Point(fields.next_value()?),
-            Some(Parameter::Duration) => StepValue::Duration(fields.next_value()?),
-            Some(Parameter::Intent) => StepValue::Intent(fields.next_value()?),
-            Some(Parameter::Share) => StepValue::Share(fields.next_value()?),
-            Some(Parameter::Entry) => StepValue::Entry(fields.next_value()?),
-            Some(Parameter::Configuration) => StepValue::Configuration(fields.next_value()?),
-            Some(Parameter::Text) => StepValue::Text(fields.next_value()?),
-            Some(Parameter::Expectation) => StepValue::Expectation(fields.next_value()?),
-            Some(Parameter::Direction) => StepValue::Direction(fields.next_value()?),
-            Some(Parameter::Target(_) | Parameter::Percent) => StepValue::Control(fields.next_value()?),
-        };
+        Some(Parameter::Point) => StepValue::Point(fields.next_value()?),
+        Some(Parameter::Duration) => StepValue::Duration(fields.next_value()?),
+        Some(Parameter::Intent) => StepValue::Intent(fields.next_value()?),
+        Some(Parameter::Share) => StepValue::Share(fields.next_value()?),
+        Some(Parameter::Entry) => StepValue::Entry(fields.next_value()?),
+        Some(Parameter::Configuration) => StepValue::Configuration(fields.next_value()?),
+        Some(Parameter::Text) => StepValue::Text(fields.next_value()?),
+        Some(Parameter::Expectation) => StepValue::Expectation(fields.next_value()?),
+        Some(Parameter::Direction) => StepValue::Direction(fields.next_value()?),
+        Some(Parameter::Target(_) | Parameter::Percent) => StepValue::Control(fields.next_value()?),
+    };
     Ok(WrittenAction { kind, value })
 }

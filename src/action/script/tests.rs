@@ -285,7 +285,9 @@ fn a_sub_flow_gets_its_values_and_a_faulty_one_is_named() {
     assert_eq!(script.steps[0].on(&screen("Button 'Invoice 2'")), None);
 
     let fault = |steps: &str| load(&[("test.yaml", &format!("steps: [back, {steps}]"))]).unwrap_err();
-    assert!(fault("run: inner.yaml").contains("step 2 runs inner.yaml, and there: step 2 uses ${text}, which has no value"));
+    assert!(
+        fault("run: inner.yaml").contains("step 2 runs inner.yaml, and there: step 2 uses ${text}, which has no value")
+    );
     assert!(fault("run: outer.yaml").contains("uses ${title}"));
     assert!(fault("run: test.yaml").contains("it runs itself"));
     assert!(fault("run: absent.yaml").contains("runs absent.yaml, and there: No such file"));

@@ -108,14 +108,17 @@ impl Values {
                 };
                 *text = PLACEHOLDER.replace_all(text, value_of).into_owned();
             }
-            Value::Object(fields) => fields.iter_mut().for_each(|(name, inner)| self.fill_field(inner, name == "matches")),
+            Value::Object(fields) => {
+                fields.iter_mut().for_each(|(name, inner)| self.fill_field(inner, name == "matches"))
+            }
             _ => {}
         }
     }
 
     /// As a pattern, in which the declared placeholders are still to be filled.
     fn escaped(&self, text: &str) -> String {
-        let restore = |pattern: String, placeholder: String| pattern.replace(&regex::escape(&placeholder), &placeholder);
+        let restore =
+            |pattern: String, placeholder: String| pattern.replace(&regex::escape(&placeholder), &placeholder);
         self.declared_in(text).into_iter().fold(regex::escape(text), restore)
     }
 

@@ -119,6 +119,7 @@ impl Offer<'_> {
                 | Parameter::Intent
                 | Parameter::Share
                 | Parameter::Entry
+                | Parameter::Fields(_)
                 | Parameter::Expectation
                 | Parameter::Configuration => {}
             }
@@ -156,6 +157,7 @@ impl Offer<'_> {
                 Parameter::Intent
                 | Parameter::Share
                 | Parameter::Entry
+                | Parameter::Fields(_)
                 | Parameter::Expectation
                 | Parameter::Configuration => {}
             }

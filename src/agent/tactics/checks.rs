@@ -89,7 +89,8 @@ fn play(index: usize, agent: &mut Agent) -> Result<bool, Stop> {
 
 /// The action that the step came to, or None if it could not be taken.
 fn take_step(step: &ScriptStep, agent: &mut Agent, reason: &str) -> Result<Option<Action>, Stop> {
-    let waits = step.timeout.map_or(WAITS_MILLIS, |timeout| [timeout / 3, timeout * 2 / 3].map(|it| it.as_millis() as u64));
+    let waits =
+        step.timeout.map_or(WAITS_MILLIS, |timeout| [timeout / 3, timeout * 2 / 3].map(|it| it.as_millis() as u64));
     for millis in waits {
         if step.on(agent.screen()).is_none() {
             agent.try_step(Action::Wait { millis }, reason)?;

@@ -78,7 +78,9 @@ fn parse(steps: &[Value], driver: &Driver) -> Result<(Script, Vec<Wording>), Str
     }
     let script = Script::from_json_steps(&steps)?;
     if !script.is_plain_list() || script.steps.len() != steps.len() {
-        return Err("sub-flows, conditions, loops and screenshots need a script's file, which `replay` plays".to_owned());
+        return Err(
+            "sub-flows, conditions, loops and screenshots need a script's file, which `replay` plays".to_owned()
+        );
     }
     Ok((script, wordings))
 }

@@ -74,14 +74,23 @@ fn a_flow_fails_at_its_line_and_a_crash_matters_more_than_the_command_after_it()
         assert!(run.assert_exit(exit).stdout.contains(expected), "{}", run.stdout);
     }
     let refused = replay(notes(), &format!("{NOTE_FLOW}- runScript: a.js"));
-    assert!(refused.assert_exit(2).stderr.contains("line 5: the command `runScript`") && !refused.stderr.contains("Replaying"));
+    assert!(
+        refused.assert_exit(2).stderr.contains("line 5: the command `runScript`")
+            && !refused.stderr.contains("Replaying")
+    );
 }
 
 #[test]
 fn a_flow_is_a_setup_whose_steps_begin_the_script_of_a_crash() {
     let setup = file_with(NOTE_FLOW);
     let run = Run::of(notes(), &format!("--setup {}", setup.path().display()));
-    assert!(run.assert_exit(1).script().contains("includes_setup: true\nsteps:\n  - touch: {role: button, name: \"New note\""), "{}", run.script());
+    assert!(
+        run.assert_exit(1)
+            .script()
+            .contains("includes_setup: true\nsteps:\n  - touch: {role: button, name: \"New note\""),
+        "{}",
+        run.script()
+    );
     Run::command(notes(), run.replay_command().strip_prefix("droidagent ").unwrap()).assert_exit(1);
 }
 
@@ -89,9 +98,12 @@ fn a_flow_is_a_setup_whose_steps_begin_the_script_of_a_crash() {
 fn tags_choose_the_scripts_and_choosing_none_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     for (name, tags, step) in [("a", "[smoke]", "New note"), ("b", "[smoke, slow]", "Print"), ("c", "[]", "Print")] {
-        std::fs::write(folder.path().join(format!("{name}.yaml")), format!("tags: {tags}\nsteps: [expect: {step}]")).unwrap();
+        std::fs::write(folder.path().join(format!("{name}.yaml")), format!("tags: {tags}\nsteps: [expect: {step}]"))
+            .unwrap();
     }
-    let play = |options| Run::command(notes(), &format!("replay {} --device jvm --apk {SAMPLE} {options}", folder.path().display()));
+    let play = |options| {
+        Run::command(notes(), &format!("replay {} --device jvm --apk {SAMPLE} {options}", folder.path().display()))
+    };
     assert!(play("--tag smoke").assert_exit(4).stdout.ends_with(" s: 1 passed, 1 failed\n"));
     assert!(play("--tag smoke --exclude-tag slow").assert_exit(0).stdout.contains("1 script in "));
     assert!(play("--tag smok").assert_exit(2).stderr.contains("slow, smoke"));

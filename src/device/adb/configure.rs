@@ -13,8 +13,11 @@ impl AdbDevice {
         if wanted.network.is_some() {
             return Err(DeviceError::Declined("network faults work only on the JVM device".into()));
         }
-        if wanted.now.is_some() || wanted.api_level.is_some() || wanted.keyboard.is_some() || wanted.location.is_some() {
-            return Err(DeviceError::Declined("now, api_level, keyboard and location work only on the JVM device".into()));
+        if wanted.now.is_some() || wanted.api_level.is_some() || wanted.keyboard.is_some() || wanted.location.is_some()
+        {
+            return Err(DeviceError::Declined(
+                "now, api_level, keyboard and location work only on the JVM device".into(),
+            ));
         }
         let current = self.configuration.clone();
         if wanted.time_zone != current.time_zone {

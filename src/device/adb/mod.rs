@@ -165,7 +165,9 @@ impl AdbDevice {
             device.write_seed_data()?;
         } else if !options.seed_data.is_empty() {
             device.clear_data().map_err(|error| match error {
-                DeviceError::Declined(why) => DeviceError::Unusable(format!("--data replaces the app's data, and {why}; pass --allow-clear-data")),
+                DeviceError::Declined(why) => {
+                    DeviceError::Unusable(format!("--data replaces the app's data, and {why}; pass --allow-clear-data"))
+                }
                 other => other,
             })?;
         }
@@ -393,7 +395,9 @@ impl Device for AdbDevice {
 
     fn perform(&mut self, gesture: &Gesture) -> Result<(), DeviceError> {
         self.has_turned |= *gesture == Gesture::Rotate;
-        if let Gesture::SetText { text, .. } | Gesture::TypeKeys { text, .. } | Gesture::InsertText { text, .. } = gesture {
+        if let Gesture::SetText { text, .. } | Gesture::TypeKeys { text, .. } | Gesture::InsertText { text, .. } =
+            gesture
+        {
             self.history.texts.add_typed(text);
         }
         self.with_recovery(|device| match *gesture {

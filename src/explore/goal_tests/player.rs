@@ -29,7 +29,7 @@ impl Player<'_> {
         let setup = setup.filter(|setup| !script.includes(setup));
         let screen = Setup::new(setup).play_if_needed(&mut self.session, Origin::User)?;
         let applies = script.when.as_ref().is_none_or(|when| when.holds_on(&screen));
-        Ok(script.steps_with_values(&screen, &mut fastrand::Rng::new()).filter(|_| applies))
+        Ok(script.with_values(&screen, &mut fastrand::Rng::new()).filter(|_| applies).map(|script| script.steps))
     }
 
     pub fn play_from(&mut self, first: usize, steps: &[ScriptStep]) -> Result<Option<Obstacle>, SessionError> {

@@ -108,12 +108,12 @@ fn commands(step: &RecordedStep, flow: &Flow, is_landscape: bool) -> Vec<Value> 
         | Action::UseEntry { .. }
         | Action::WaitKilled { .. }
         | Action::Broadcast { .. }
-| Action::Stroke(_)
-| Action::Press { .. }
-| Action::AddMedia { .. }
-| Action::ExpectNotification { .. }
-| Action::ExpectIntent(_)
-| Action::ExpectScreenshot(_)
+        | Action::Stroke(_)
+        | Action::Press { .. }
+        | Action::AddMedia { .. }
+        | Action::ExpectNotification { .. }
+        | Action::ExpectIntent(_)
+        | Action::ExpectScreenshot(_)
         | Action::Reboot
         | Action::Update => unsupported(&format!("take the step {}", step.action.kind().name)),
     }

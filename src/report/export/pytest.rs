@@ -85,14 +85,14 @@ fn statement(step: &RecordedStep, flow: &Flow) -> String {
             Action::UseEntry { .. }
             | Action::WaitKilled { .. }
             | Action::Broadcast { .. }
-| Action::Stroke(_)
-| Action::Press { .. }
-| Action::AddMedia { .. }
-| Action::ExpectNotification { .. }
-| Action::ExpectIntent(_)
-| Action::ExpectScreenshot(_)
-| Action::InsertText { .. }
-| Action::ClearData
+            | Action::Stroke(_)
+            | Action::Press { .. }
+            | Action::AddMedia { .. }
+            | Action::ExpectNotification { .. }
+            | Action::ExpectIntent(_)
+            | Action::ExpectScreenshot(_)
+            | Action::InsertText { .. }
+            | Action::ClearData
             | Action::Reboot
             | Action::Update,
             _,

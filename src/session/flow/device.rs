@@ -62,7 +62,11 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
                 if away == Some(Away::Killed) {
                     self.perform(Action::Kill)?;
                 }
-                self.perform(Action::Open(Intent { keep_running: !is_stopped, clear_data: away == Some(Away::Cleared), ..intent }))?;
+                self.perform(Action::Open(Intent {
+                    keep_running: !is_stopped,
+                    clear_data: away == Some(Away::Cleared),
+                    ..intent
+                }))?;
             }
             (None, Some(Away::Cleared)) => self.perform(Action::ClearData)?,
             (None, Some(Away::Stopped)) => self.perform(Action::Restart)?,

@@ -91,7 +91,12 @@ impl From<SessionError> for FlowError {
 }
 
 impl<L: Listener> Session<'_, L> {
-    pub fn play_flow(&mut self, flow: &Flow, options: FlowOptions, observer: &mut dyn FlowObserver<L>) -> Result<(), FlowError> {
+    pub fn play_flow(
+        &mut self,
+        flow: &Flow,
+        options: FlowOptions,
+        observer: &mut dyn FlowObserver<L>,
+    ) -> Result<(), FlowError> {
         let mut player = FlowPlayer {
             session: self,
             observer,
@@ -194,7 +199,8 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
             CommandKind::TakeScreenshot { path, crop } => self.take_screenshot(path, crop.as_deref(), timeout)?,
             CommandKind::AssertScreenshot { paths: [given, beside_flow], crop, tolerance } => {
                 let taken = self.options.screenshot_folder.map(|folder| folder.join(given));
-                let stored = [Some(beside_flow), taken.as_ref(), Some(given)].into_iter().flatten().find(|path| path.exists());
+                let stored =
+                    [Some(beside_flow), taken.as_ref(), Some(given)].into_iter().flatten().find(|path| path.exists());
                 let check = ScreenshotCheck {
                     stored: stored.unwrap_or(beside_flow).clone(),
                     area: self.area_of(crop.as_deref(), timeout)?,
@@ -271,7 +277,8 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
         }
         let find = |screen: &Screen| selector.find(screen, &self.copied_text);
         let left = timeout.saturating_sub(self.waited);
-        let screen = self.session.wait_until(left, self.options.origin, |screen| find(screen).is_some() == is_wanted)?;
+        let screen =
+            self.session.wait_until(left, self.options.origin, |screen| find(screen).is_some() == is_wanted)?;
         let found = find(&screen.ok_or(FlowError::AppDied)?);
         if found.is_some() != is_wanted {
             self.waited += left;
@@ -304,6 +311,11 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
     fn failure(&self, why: impl Into<Mismatch>) -> FlowError {
         let Some(screen) = self.session.screen() else { return FlowError::AppDied };
         let screen = self.away.is_none().then(|| screen.clone());
-        FlowError::Failed(Box::new(StepFailure { step: String::new(), is_assertion: false, mismatch: why.into(), screen }))
+        FlowError::Failed(Box::new(StepFailure {
+            step: String::new(),
+            is_assertion: false,
+            mismatch: why.into(),
+            screen,
+        }))
     }
 }

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::{Reader, Scope};
+use crate::action::LONGEST_WAIT;
 use crate::action::maestro::selector::{Relation, Trait};
 use crate::action::maestro::yaml::{Fields, Value, Yaml};
 use crate::action::maestro::{Condition, Position, Selector, keys, variables};
-use crate::action::LONGEST_WAIT;
 use crate::apk::Extra;
 use crate::configuration::{Configuration, Permissions};
 use crate::screen::Direction;
@@ -107,7 +107,11 @@ impl Reader {
         })
     }
 
-    pub(super) fn optional_selector(&mut self, yaml: Option<Yaml>, scope: &Scope) -> Result<Option<Box<Selector>>, String> {
+    pub(super) fn optional_selector(
+        &mut self,
+        yaml: Option<Yaml>,
+        scope: &Scope,
+    ) -> Result<Option<Box<Selector>>, String> {
         yaml.map(|yaml| self.whole_selector(yaml.into_fields("text"), scope).map(Box::new)).transpose()
     }
 
@@ -134,7 +138,8 @@ impl Reader {
         };
         let traits = |names: &str| names.split_whitespace().map(trait_named).collect::<Option<Vec<_>>>();
         let mut length = |key| self.number::<i32>(fields.take(key), scope).map(|number| number.map(i64::from));
-        let (width, height, tolerance, index) = (length("width")?, length("height")?, length("tolerance")?, length("index")?);
+        let (width, height, tolerance, index) =
+            (length("width")?, length("height")?, length("tolerance")?, length("index")?);
         Ok(Selector {
             text: fields.take("text").map(|text| self.text(&text, scope)).transpose()?,
             id: fields.take("id").map(|id| self.text(&id, scope)).transpose()?,

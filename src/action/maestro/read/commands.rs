@@ -100,15 +100,21 @@ impl Reader {
             // Maestro does nothing for it on Android.
             "clearKeychain" => CommandKind::Perform(Vec::new()),
             "pressKey" => self.required(fields, "key", scope, "a key such as Enter, Backspace or Home", keys::press)?,
-            "scroll" => {
-                CommandKind::Swipe(Box::new(Swipe::Toward { direction: Direction::Up, from: None, millis: SWIPE_MILLIS.into() }))
-            }
+            "scroll" => CommandKind::Swipe(Box::new(Swipe::Toward {
+                direction: Direction::Up,
+                from: None,
+                millis: SWIPE_MILLIS.into(),
+            })),
             "swipe" => CommandKind::Swipe(Box::new(self.read_swipe(fields, is_optional, scope)?)),
-            "scrollUntilVisible" => CommandKind::ScrollUntilVisible(Box::new(self.read_scroll(fields, is_optional, scope)?)),
+            "scrollUntilVisible" => {
+                CommandKind::ScrollUntilVisible(Box::new(self.read_scroll(fields, is_optional, scope)?))
+            }
             "openLink" | "openBrowser" => {
                 fields.take("autoVerify");
                 if self.flag(fields.take("browser"), scope)? == Some(true) {
-                    return Err(fields.fault("`openLink` with `browser` is not supported, since only the app is driven"));
+                    return Err(
+                        fields.fault("`openLink` with `browser` is not supported, since only the app is driven")
+                    );
                 }
                 CommandKind::OpenLink(self.text(&fields.require("link")?, scope)?)
             }
@@ -128,15 +134,19 @@ impl Reader {
             "setAirplaneMode" => CommandKind::SetAirplaneMode(Some(self.read_switch(fields, scope)?)),
             "toggleAirplaneMode" => CommandKind::SetAirplaneMode(None),
             "setLocation" => {
-                let [latitude, longitude] = ["latitude", "longitude"].map(|key| self.text(&fields.require(key)?, scope));
+                let [latitude, longitude] =
+                    ["latitude", "longitude"].map(|key| self.text(&fields.require(key)?, scope));
                 let location = format!("{},{}", latitude?, longitude?).parse().map_err(|why| fields.fault(why))?;
                 CommandKind::Travel(vec![(location, Duration::ZERO)])
             }
             "travel" => CommandKind::Travel(self.read_route(fields, scope)?),
-            "waitForAnimationToEnd" => CommandKind::WaitForAnimation(self.timeout(fields, scope)?.unwrap_or(ANIMATION_TIMEOUT)),
+            "waitForAnimationToEnd" => {
+                CommandKind::WaitForAnimation(self.timeout(fields, scope)?.unwrap_or(ANIMATION_TIMEOUT))
+            }
             "addMedia" => CommandKind::Perform(self.read_media(fields, scope)?),
             "takeScreenshot" => {
-                let is_within = |path: &PathBuf| path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+                let is_within =
+                    |path: &PathBuf| path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
                 let png = |name: &str| Some(PathBuf::from(format!("{name}.png"))).filter(is_within);
                 let path = self.required(fields, "path", scope, "a relative path with no ..", png)?;
                 CommandKind::TakeScreenshot { path, crop: self.optional_selector(fields.take("cropOn"), scope)? }
@@ -191,7 +201,8 @@ impl Reader {
         match (ends, self.direction(fields.take("direction"), scope)?) {
             (Some((from, to)), None) => Ok(Swipe::Between { from, to, millis }),
             (None, Some(direction)) => {
-                let from = fields.take("from").map(|from| self.read_element(from.into_fields("text"), is_optional, scope));
+                let from =
+                    fields.take("from").map(|from| self.read_element(from.into_fields("text"), is_optional, scope));
                 Ok(Swipe::Toward { direction, from: from.transpose()?, millis })
             }
             _ => Err(fields.fault("a swipe needs either `direction`, or `start` and `end`")),
@@ -210,7 +221,12 @@ impl Reader {
         Ok((self.whole_selector(fields, scope)?, point))
     }
 
-    fn read_scroll(&mut self, fields: &mut Fields, is_optional: &mut bool, scope: &Scope) -> Result<ScrollUntilVisible, String> {
+    fn read_scroll(
+        &mut self,
+        fields: &mut Fields,
+        is_optional: &mut bool,
+        scope: &Scope,
+    ) -> Result<ScrollUntilVisible, String> {
         fields.take("waitToSettleTimeoutMs");
         let speed = self.number(fields.take("speed"), scope)?.unwrap_or(SCROLL_SPEED).min(100);
         Ok(ScrollUntilVisible {
@@ -223,13 +239,17 @@ impl Reader {
             },
             timeout: self.timeout(fields, scope)?.unwrap_or(SCROLL_TIMEOUT),
             swipe_millis: u32::from(100 - speed) * 10 + 1,
-            visible_percent: self.number::<i64>(fields.take("visibilityPercentage"), scope)?.unwrap_or(100).clamp(0, 100),
+            visible_percent: self
+                .number::<i64>(fields.take("visibilityPercentage"), scope)?
+                .unwrap_or(100)
+                .clamp(0, 100),
             centers: self.flag(fields.take("centerElement"), scope)?.unwrap_or_default(),
         })
     }
 
     fn read_switch(&mut self, fields: &mut Fields, scope: &Scope) -> Result<bool, String> {
-        let is_on = |word: &str| ["disabled", "enabled"].iter().position(|known| *known == word).map(|index| index == 1);
+        let is_on =
+            |word: &str| ["disabled", "enabled"].iter().position(|known| *known == word).map(|index| index == 1);
         self.required(fields, "value", scope, "enabled or disabled", is_on)
     }
 
@@ -242,7 +262,8 @@ impl Reader {
                 route.push((to, Duration::ZERO));
                 continue;
             };
-            let time = Duration::try_from_secs_f64(from.meters_to(to) / speed).ok().filter(|time| *time <= LONGEST_WAIT);
+            let time =
+                Duration::try_from_secs_f64(from.meters_to(to) / speed).ok().filter(|time| *time <= LONGEST_WAIT);
             let time = time.ok_or_else(|| point.fault("it takes over 8 days to get here; raise the speed"))?;
             let place = |step| from.toward(to, f64::from(step) / f64::from(STEPS_PER_LEG));
             route.extend((1..=STEPS_PER_LEG).map(|step| (place(step), time / STEPS_PER_LEG)));
@@ -264,12 +285,16 @@ impl Reader {
     }
 
     fn read_screenshot(&mut self, fields: &mut Fields, scope: &Scope) -> Result<CommandKind, String> {
-        let with_extension = |name: &str| {
-            match Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-                "png" | "jpg" | "jpeg" => Some(PathBuf::from(name)),
-                "gif" | "bmp" | "tiff" | "wbmp" | "heic" | "heif" => None,
-                _ => Some(PathBuf::from(format!("{name}.png"))),
-            }
+        let with_extension = |name: &str| match Path::new(name)
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
+            "png" | "jpg" | "jpeg" => Some(PathBuf::from(name)),
+            "gif" | "bmp" | "tiff" | "wbmp" | "heic" | "heif" => None,
+            _ => Some(PathBuf::from(format!("{name}.png"))),
         };
         let path = self.required(fields, "path", scope, "a PNG or a JPEG after assertScreenshot", with_extension)?;
         let percent = |text: &str| text.parse().ok().filter(|percent| (0.0..=100.0).contains(percent));

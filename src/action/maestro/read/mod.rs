@@ -59,7 +59,9 @@ impl Reader {
     /// Returns the rest of its header too, in which Maestro allows any key.
     fn read_file(&mut self, text: &str, mut scope: Scope) -> Result<(Fields, Group), String> {
         let Ok([header, commands]) = <[Yaml; 2]>::try_from(yaml::documents(text)?) else {
-            return Err("a flow has a header with `appId`, then a line with ---, and then a list of commands".to_owned());
+            return Err(
+                "a flow has a header with `appId`, then a line with ---, and then a list of commands".to_owned()
+            );
         };
         let mut header = header.into_fields("");
         if let Some(url) = header.take("url") {
@@ -131,7 +133,8 @@ impl Reader {
         };
         fields.finish()?;
         let file = scope.path.file_name().filter(|_| scope.is_sub_flow).map(|name| format!("{}, ", name.display()));
-        let description = format!("{} ({}line {line})", one_line(&label.unwrap_or(written), 200), file.unwrap_or_default());
+        let description =
+            format!("{} ({}line {line})", one_line(&label.unwrap_or(written), 200), file.unwrap_or_default());
         Ok(Command { description, is_optional, kind })
     }
 
@@ -158,12 +161,15 @@ impl Reader {
     fn read_group(&mut self, fields: &mut Fields, outer: &Scope) -> Result<Group, String> {
         let scope = Scope { values: self.with_variables(fields.take("env"), outer)?, ..outer.clone() };
         match (fields.take("file"), fields.take("commands")) {
-            (None, Some(commands)) => Ok(Group { commands: self.read_commands(commands, &scope)?, on_complete: Vec::new() }),
+            (None, Some(commands)) => {
+                Ok(Group { commands: self.read_commands(commands, &scope)?, on_complete: Vec::new() })
+            }
             (Some(file), None) => {
                 let path = &outer.path.with_file_name(file.scalar()?);
                 let text = self.sub_flows.enter(path);
                 let read = text.and_then(|text| self.read_file(&text, Scope { path, is_sub_flow: true, ..scope }));
-                let (_, group) = read.map_err(|why| file.fault(format!("in {}: {why}", one_line(&file.to_string(), 200))))?;
+                let (_, group) =
+                    read.map_err(|why| file.fault(format!("in {}: {why}", one_line(&file.to_string(), 200))))?;
                 self.sub_flows.leave();
                 Ok(group)
             }
