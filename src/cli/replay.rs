@@ -50,16 +50,16 @@ pub struct ReplayConfig {
     pub step_timeout: Duration,
     /// Play each script this many times, and report one that passes only sometimes as flaky
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    repeat: u32,
+    pub repeat: u32,
     /// Play only the scripts that have this tag; repeat it for any of several
     #[arg(long, value_name = "NAME")]
-    tag: Vec<String>,
+    pub tag: Vec<String>,
     /// Leave out the scripts that have this tag; repeatable
     #[arg(long, value_name = "NAME")]
-    exclude_tag: Vec<String>,
+    pub exclude_tag: Vec<String>,
     /// Store the screen wherever a script's picture is missing or differs
     #[arg(long)]
-    update_screenshots: bool,
+    pub update_screenshots: bool,
     /// Give up after this long, setting up included
     #[arg(long, value_name = "TIME", value_parser = duration)]
     #[serde(with = "serde_as::optional_duration")]
