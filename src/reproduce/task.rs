@@ -158,26 +158,26 @@ impl Reproducer<'_> {
             return Ok(part.steps.clone());
         };
         // The last action stays, or any way to a screen that happens to show the evidence would do.
-        let (earlier, ending) = part.steps.split_at(last);
-        let script_with = |rest: &[RecordedStep]| {
+        let must_stay = |at: usize| at == last || test.asks_for(&part.steps[at]);
+        self.shorten_while_passing(&part.steps, must_stay, deadline, |steps| {
             let mut shorter = script.clone();
-            shorter.parts[index].steps = [rest, ending].concat();
+            shorter.parts[index].steps = steps.to_vec();
             shorter
-        };
-        let rest = self.shorten_while_passing(earlier, |step| test.asks_for(step), deadline, script_with)?;
-        Ok([&rest, ending].concat())
+        })
     }
 
+    /// `must_stay` gets a step's index.
     fn shorten_while_passing(
         &mut self,
         steps: &[RecordedStep],
-        must_stay: impl Fn(&RecordedStep) -> bool,
+        must_stay: impl Fn(usize) -> bool,
         deadline: Instant,
         script_with: impl Fn(&[RecordedStep]) -> TaskScript,
     ) -> Result<Vec<RecordedStep>, SessionError> {
         let groups = group_steps(steps);
+        let start_of = |group: usize| groups[..group].iter().map(Vec::len).sum::<usize>();
         let (fixed, optional): (Vec<_>, Vec<_>) =
-            (0..groups.len()).partition(|&index| groups[index].iter().any(&must_stay));
+            (0..groups.len()).partition(|&index| (start_of(index)..start_of(index + 1)).any(&must_stay));
         let steps_with = |chosen: &[usize]| {
             let indexes = (0..groups.len()).filter(|index| fixed.contains(index) || chosen.contains(index));
             Vec::from_iter(indexes.flat_map(|index| groups[index].clone()))

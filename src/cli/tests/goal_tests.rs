@@ -157,7 +157,7 @@ fn each_part_has_an_assertion_and_the_test_fails_without_either_parts_step() {
 #[test]
 fn a_goal_is_not_done_while_a_part_is_not_and_keeps_every_assertion_unshortened() {
     let server = model();
-    let run = |build| Run::of(app(build), &server.options("--goal Both --goals-only --crashes-only --no-repro"));
+    let run = |build| Run::of(app(build), &server.options("--goal Both --goals-only --crashes-only"));
     assert_eq!(run(Build::First).read("tasks/1/steps.yaml").matches("- expect:").count(), 2);
     let ended = &run(Build::LosesNotes).events("task_ended")[0];
     assert!(ended["outcome"] == "failed" && ended["summary"].as_str().unwrap().starts_with("Part 1 of 2"), "{ended}");
