@@ -78,7 +78,8 @@ pub fn takes_title(widget: &Widget) -> bool {
 /// Any word will do for it.
 pub fn takes_prose(widget: &Widget) -> bool {
     let kinds = [FieldKind::Topic, FieldKind::FullName, FieldKind::FirstName, FieldKind::LastName];
-    kinds.contains(&meaning(widget)) && input_type(widget) & CLASS_MASK <= CLASS_TEXT
+    let names_link = meaning(widget) == WEBSITE && widget.mentions(Concept::Title);
+    (kinds.contains(&meaning(widget)) || names_link) && input_type(widget) & CLASS_MASK <= CLASS_TEXT
 }
 
 pub fn takes_number(widget: &Widget) -> bool {

@@ -52,6 +52,17 @@ impl Agent<'_> {
         self.visit(number, "The walk starts from data that the app had earlier.")
     }
 
+    /// For a task that has protected the app's data, and may start afresh several times.
+    pub fn start_from_first_data(&mut self) -> Result<(), Stop> {
+        let number = if self.checkpoints.milestones > 0 { FIRST } else { SCRATCH };
+        self.restore(number, "The task starts from the data of the first launch.")
+    }
+
+    /// The same, with the data that it protected.
+    pub fn start_from_protected_data(&mut self) -> Result<(), Stop> {
+        self.restore(SCRATCH, "The task starts from the data that the app had.")
+    }
+
     /// Saves the data now and then, just after progress, so that tasks can start from there later.
     pub fn save_milestone(&mut self) -> Result<(), Stop> {
         let Checkpoints { milestones, last_milestone_at, .. } = self.checkpoints;

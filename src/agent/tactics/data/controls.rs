@@ -27,7 +27,10 @@ pub fn field_holding<'a>(screen: &'a Screen, text: &str) -> Option<&'a Widget> {
 /// The field that names an entry. A form with a password has none, since it may sign in or lock the app.
 pub fn title_field(screen: &Screen) -> Option<&Widget> {
     let is_named = |field: &Widget| field.mentions(Concept::Title) || field.mentions(Concept::Name);
-    prose_fields(screen).filter(|_| !screen.has_password()).min_by_key(|field| !is_named(field))
+    let offers_choices = |field: &Widget| field.class.contains("AutoComplete") || field.class.contains("Spinner");
+    prose_fields(screen)
+        .filter(|_| !screen.has_password())
+        .min_by_key(|field| (offers_choices(field), !is_named(field)))
 }
 
 /// A further field for a description. One that offers to add something needs a button of its own.

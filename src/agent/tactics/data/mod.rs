@@ -1,25 +1,33 @@
 //! Tests what the app keeps: it makes entries that it can recognise, changes them, and looks for them again.
 
+mod adding;
 mod controls;
+mod deleting;
+mod editing;
 mod experiments;
+mod fault;
+mod searching;
 mod tester;
 
 use std::collections::BTreeSet;
 
-use self::experiments::{Experiment, Fault};
+use self::experiments::Experiment;
+use self::fault::Fault;
 use self::tester::{Tester, Way, give_up};
 use super::{Candidate, Tactic};
-use crate::action::Action;
-use crate::agent::acting::Agent;
+use crate::action::{Action, ScriptStep};
+use crate::agent::acting::{Agent, Tally};
 use crate::agent::environment::Stop;
-use crate::agent::task::Note;
+use crate::agent::rules::is_empty;
+use crate::agent::task::{Note, Outcome, Reflection};
 use crate::map::Control;
 use crate::oracle::{Comparison, Problem, ProblemKind};
 use crate::screen::Direction;
+use crate::vocabulary::Concept;
 
-const MAX_FORMS: usize = 8;
+const MAX_FORMS: usize = 12;
 /// What an experiment usually takes. None starts until the tactic's share of the actions has room for it.
-const ACTIONS_PER_EXPERIMENT: u32 = 20;
+const ACTIONS_PER_EXPERIMENT: u32 = 16;
 
 #[derive(Default)]
 pub struct Data {
@@ -42,7 +50,8 @@ struct Form {
     makes_entries: bool,
     /// It cannot be reached with the data of the first launch.
     needs_data: bool,
-    has_own_page: bool,
+    /// No search of its entries has failed.
+    may_have_search: bool,
     /// From a launch to the form.
     route: Vec<Action>,
     /// Those that have not failed, or else the one that has worked.
@@ -53,33 +62,45 @@ struct Form {
 impl Tactic for Data {
     fn candidate(&mut self, agent: &Agent) -> Option<Candidate> {
         self.note_forms(agent);
-        let share = agent.config.data_share * agent.directions.actions as f64;
-        let has_room = f64::from(self.actions + ACTIONS_PER_EXPERIMENT) <= share;
-        self.next_form().filter(|_| has_room || agent.is_finishing).map(|_| Candidate::URGENT)
+        self.next_form(agent).map(|_| Candidate::URGENT)
     }
 
     fn run(&mut self, agent: &mut Agent) -> Result<(), Stop> {
-        let Some(index) = self.next_form() else { return Ok(()) };
-        let form = &mut self.forms[index];
-        let experiment = form.experiments.remove(0);
-        let result = test(experiment, form, &mut self.lists, agent);
-        if !form.makes_entries {
-            form.experiments.clear();
-            if matches!(result, Err(Stop::Missed)) && !std::mem::replace(&mut form.needs_data, true) {
-                form.experiments = experiments_for(agent);
-            }
-        }
-        self.actions += agent.tally.actions + 1;
-        if matches!(result, Err(Stop::Halted | Stop::Model(_))) {
-            return result;
+        agent.protect_data()?;
+        while let Some(index) = self.next_form(agent) {
+            self.run_experiment(index, agent)?;
         }
         // At once, so that the map never sees these entries.
-        agent.give_data_back().and(result)
+        agent.give_data_back()
     }
 }
 
 impl Data {
-    /// Takes in the forms that have made an entry, and one that a control for adding has just opened.
+    /// Each is a task of its own.
+    fn run_experiment(&mut self, index: usize, agent: &mut Agent) -> Result<(), Stop> {
+        let form = &mut self.forms[index];
+        let experiment = form.experiments.remove(0);
+        agent.tally = Tally::default();
+        let result = test(&experiment, form, &mut self.lists, agent);
+        self.actions += agent.tally.actions;
+        let was_missed = matches!(result, Err(Stop::Missed));
+        agent.end_task(match result {
+            Err(stop @ (Stop::Halted | Stop::Model(_))) => return Err(stop),
+            Ok(Some(seen)) => Reflection::new(Outcome::Done, &seen),
+            Ok(None) => Reflection::new(Outcome::Done, "Nothing was wrong."),
+            Err(_) => Reflection::new(Outcome::Abandoned, "It could not be tried with this form."),
+        });
+        let mut experiments = std::mem::take(&mut form.experiments);
+        if form.makes_entries {
+            experiments.retain(|experiment| experiment.applies_to(form));
+            form.experiments = experiments;
+        } else if was_missed && !std::mem::replace(&mut form.needs_data, true) {
+            form.experiments = experiments_for(agent);
+        }
+        Ok(())
+    }
+
+    /// Takes in the forms that have made an entry, and one that has just been opened for a new entry.
     fn note_forms(&mut self, agent: &Agent) {
         for (&key, entry_form) in &agent.forms.entries {
             let form = self.form_for(entry_form.opener.unwrap_or(key), entry_form.opener.is_some(), agent);
@@ -91,8 +112,8 @@ impl Data {
             }
         }
         let opener = agent.routes.control_that_opened(agent.screen());
-        if let Some(opener) = opener.filter(|opener| opener.creates && controls::title_field(agent.screen()).is_some())
-        {
+        let Some((opener, title)) = opener.zip(controls::title_field(agent.screen())) else { return };
+        if opener.creates || (is_empty(title) && title.mentions(Concept::Title)) {
             self.form_for(opener.activity_key, true, agent);
         }
     }
@@ -107,7 +128,7 @@ impl Data {
                 experiments: experiments_for(agent),
                 makes_entries: false,
                 needs_data: false,
-                has_own_page: false,
+                may_have_search: true,
                 route: Vec::new(),
                 ways_to_delete: [&ways[..], &[Direction::Left, Direction::Right].map(Way::Swipe)].concat(),
                 ways_to_edit: ways,
@@ -116,8 +137,12 @@ impl Data {
         self.forms.iter_mut().find(|form| form.key == key)
     }
 
-    /// A form that is known to make entries is finished first.
-    fn next_form(&self) -> Option<usize> {
+    /// None while the tactic has had its share. A form that is known to make entries is finished first.
+    fn next_form(&self, agent: &Agent) -> Option<usize> {
+        let share = agent.config.data_share * agent.directions.actions as f64;
+        if f64::from(self.actions + ACTIONS_PER_EXPERIMENT) > share && !agent.is_finishing {
+            return None;
+        }
         let open = self.forms.iter().enumerate().filter(|(_, form)| !form.experiments.is_empty());
         open.min_by_key(|(_, form)| (!form.makes_entries, form.needs_data, form.button.is_none()))
             .map(|(index, _)| index)
@@ -129,18 +154,24 @@ fn experiments_for(agent: &Agent) -> Vec<Experiment> {
     Experiment::ALL.into_iter().filter(applies).collect()
 }
 
-fn test(experiment: Experiment, form: &mut Form, lists: &mut BTreeSet<String>, agent: &mut Agent) -> Result<(), Stop> {
-    if experiment == Experiment::Update {
+/// Returns what was wrong, if anything.
+fn test(
+    experiment: &Experiment,
+    form: &mut Form,
+    lists: &mut BTreeSet<String>,
+    agent: &mut Agent,
+) -> Result<Option<String>, Stop> {
+    let is_on_base_build = *experiment == Experiment::Update;
+    if is_on_base_build {
         agent.visit_base_build()?;
     } else if form.needs_data {
-        agent.protect_data()?;
-        agent.perform(Action::Restart, "What the app keeps is tested from its first screen.")?;
+        agent.start_from_protected_data()?;
     } else {
-        agent.visit_first_data()?;
+        agent.start_from_first_data()?;
     }
-    agent.begin_task(experiment.goal().to_owned());
+    agent.begin_task(experiment.goal());
     let start = agent.tally.steps.len();
-    if experiment == Experiment::Update {
+    if is_on_base_build {
         open_by_route(form, agent)?;
     } else {
         open(form, agent)?;
@@ -148,33 +179,23 @@ fn test(experiment: Experiment, form: &mut Form, lists: &mut BTreeSet<String>, a
     }
     agent.tally.has_met_gap = false;
     agent.tally.has_left_app = false;
-    let page = agent.screen().id;
     let (mut tester, first) = Tester::start(agent, form, start)?;
-    tester.form.has_own_page =
-        tester.list.id != page && tester.list.widgets.iter().all(|widget| widget.field.is_none());
     let list = format!("{:?} {}", tester.list.activity, tester.form_name());
     if !tester.form.makes_entries && lists.contains(&list) {
         return give_up("another control has opened the same form");
     }
-    let fault = experiment.run(&mut tester, first);
+    let outcome = experiment.run(&mut tester, first);
     lists.extend(tester.form.makes_entries.then_some(list));
+    let Some(fault) = outcome? else { return Ok(None) };
+    let (is_certain, has_met_gap) = (fault.is_certain, tester.agent.tally.has_met_gap);
+    tracing::debug!(fault.title, fault.detail, is_certain, has_met_gap, "a fault of data");
+    let seen = fault.detail.clone();
     // What followed from a gap in the device says nothing about the app.
-    if let Some(fault) = fault?.inspect(|fault| {
-        tracing::debug!(
-            fault.title,
-            fault.detail,
-            fault.is_certain,
-            gap = tester.agent.tally.has_met_gap,
-            "a fault of data"
-        )
-    }) && fault.is_certain
-        && !tester.agent.tally.has_met_gap
-    {
+    if is_certain && !has_met_gap {
         let problem = problem_of(fault, &tester);
         agent.context.notes.push(Note::WrongData(Box::new(problem)));
-        agent.tally.new_findings += 1;
     }
-    Ok(())
+    Ok(Some(seen))
 }
 
 fn open(form: &Form, agent: &mut Agent) -> Result<(), Stop> {
@@ -192,7 +213,7 @@ fn open(form: &Form, agent: &mut Agent) -> Result<(), Stop> {
 /// The map knows nothing of the base build, which may lack some of the steps.
 fn open_by_route(form: &Form, agent: &mut Agent) -> Result<(), Stop> {
     for step in &form.route {
-        if let Some(step) = crate::action::ScriptStep::from(step.clone()).on(agent.screen()) {
+        if let Some(step) = ScriptStep::from(step.clone()).on(agent.screen()) {
             agent.try_step(step, "It is on the way to the form.")?;
         }
     }
@@ -204,7 +225,7 @@ fn problem_of(fault: Fault, tester: &Tester) -> Problem {
     leads.dedup();
     let key = format!("{} {}", fault.title, tester.form_name());
     Problem {
-        title: fault.title.to_owned(),
+        title: fault.title,
         detail: fault.detail,
         test: fault.test,
         comparison: Some(Comparison { leads, control: fault.control }),

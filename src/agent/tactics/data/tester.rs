@@ -1,5 +1,7 @@
 //! Adds, edits, deletes and searches for the entries of one form. Each operation returns the steps that it took.
 
+use std::collections::BTreeSet;
+
 use super::Form;
 use super::controls::{self, Row, asks_for, buttons, shows};
 use crate::action::{Action, Expectation, Key, ScriptStep};
@@ -7,19 +9,26 @@ use crate::agent::acting::Agent;
 use crate::agent::environment::Stop;
 use crate::agent::fields;
 use crate::agent::rules::is_empty;
-use crate::screen::{Ability, Direction, Locator, Screen, Widget};
+use crate::screen::{Ability, Direction, Locator, Role, Screen, Widget};
+use crate::text::without_digits;
 use crate::vocabulary::Concept;
 
 pub type Steps = Vec<Action>;
 
-/// Words that no app shows by itself.
-pub const TITLES: [&str; 4] = ["Damson", "Loquat", "Medlar", "Quince"];
+/// Titles, in words that no app shows by itself.
+pub const FIRST: &str = "Damson";
+pub const SECOND: &str = "Loquat";
+pub const THIRD: &str = "Medlar";
+pub const FOURTH: &str = "Quince";
+const TITLES: [&str; 4] = [FIRST, SECOND, THIRD, FOURTH];
 /// What the entry of each title gets for a description.
-pub const DETAILS: [&str; 4] = ["Sorrel", "Chervil", "Lovage", "Borage"];
+const DETAILS: [&str; 4] = ["Sorrel", "Chervil", "Lovage", "Borage"];
 /// Longer than an offer to undo, which may hold a deletion back.
 const SETTLING_MILLIS: u64 = 12_000;
 const LAUNCH_WAITS_MILLIS: [u64; 2] = [2000, 5000];
 const MAX_BACK_PRESSES: usize = 3;
+/// From the list, as through a menu.
+const MAX_STEPS_TO_FORM: usize = 2;
 const MAX_SCROLLS: usize = 3;
 /// From a row to its editor or its deletion.
 const MAX_TOUCHES: usize = 4;
@@ -87,13 +96,14 @@ impl<'a, 'b> Tester<'a, 'b> {
             shows_bare_titles: false,
             last_save: Save::default(),
         };
-        tester.fill_and_save(TITLES[0], DETAILS[0])?;
+        tester.type_entry(FIRST)?;
+        tester.save(FIRST, true)?;
         let (kept, opening) = tester.find_list()?;
         let added = tester.steps_since(kept);
         tester.lead_in.truncate(kept);
         tester.opening = opening;
         tester.list = tester.screen().clone();
-        tester.shows_bare_titles = Expectation::named(TITLES[0]).holds_on(&tester.list);
+        tester.shows_bare_titles = Expectation::named(FIRST).holds_on(&tester.list);
         Ok((tester, added))
     }
 
@@ -121,6 +131,21 @@ impl<'a, 'b> Tester<'a, 'b> {
 
     pub fn shows(&self, text: &str) -> bool {
         shows(self.screen(), text)
+    }
+
+    pub fn count(&self, text: &str) -> usize {
+        matching(text).count_on(self.screen())
+    }
+
+    /// With one entry. A row on the way to the list may lead to another folder once the rows have changed places.
+    pub fn is_on_same_list(&self) -> bool {
+        let surroundings = |screen: &Screen| {
+            let is_of_entry = |line: &String| TITLES.iter().chain(&DETAILS).any(|word| line.contains(word));
+            let lines = screen.content().filter(|line| !is_of_entry(line));
+            BTreeSet::from_iter(lines.map(|line| without_digits(line.trim_end_matches(" focused"))))
+        };
+        let has_row = self.lead_in.iter().filter_map(Action::target).any(|(target, _)| target.role == Role::Row);
+        !has_row || self.shows(SECOND) || surroundings(self.screen()) == surroundings(&self.list)
     }
 
     /// Whether the screen lacks this, even after a wait. If it has only scrolled out of sight, the test ends.
@@ -157,13 +182,24 @@ impl<'a, 'b> Tester<'a, 'b> {
         Action::ExpectNot { that: Box::new(self.expectation(text)) }
     }
 
-    pub fn add(&mut self, title: &str, details: &str) -> Result<Steps, Stop> {
+    pub fn add(&mut self, title: &str) -> Result<Steps, Stop> {
+        Ok([self.open_and_type(title)?, self.save_new(title)?].concat())
+    }
+
+    pub fn open_and_type(&mut self, title: &str) -> Result<Steps, Stop> {
         let mark = self.mark();
         let Some(opening) = self.opening_here() else { return give_up("the form cannot be opened again") };
         for step in opening {
             self.play(step)?;
         }
-        self.fill_and_save(title, details)?;
+        self.type_entry(title)?;
+        Ok(self.steps_since(mark))
+    }
+
+    /// Fills in the rest of the form, in which this title has been typed, and saves it.
+    pub fn save_new(&mut self, title: &str) -> Result<Steps, Stop> {
+        let mark = self.mark();
+        self.save(title, true)?;
         self.return_to_list()?;
         Ok(self.steps_since(mark))
     }
@@ -219,7 +255,7 @@ impl<'a, 'b> Tester<'a, 'b> {
                 self.take(next)?;
             }
             self.form.ways_to_edit.retain(|other| *other != way);
-            self.return_to_entry(title)?;
+            self.return_to_entry(title, way, &list)?;
         }
         self.form.ways_to_edit.clear();
         Ok(None)
@@ -255,7 +291,7 @@ impl<'a, 'b> Tester<'a, 'b> {
         Ok(Some((typed, self.steps_since(mark))).filter(|(_, cancelled)| cancelled.len() == 1))
     }
 
-    /// None if no way was found that takes any entry off the list.
+    /// None if the entry has no control for that, and no swipe takes it off the list.
     pub fn delete(&mut self, title: &str) -> Result<Option<Steps>, Stop> {
         for way in self.form.ways_to_delete.clone() {
             let (mark, list) = (self.mark(), self.screen().clone());
@@ -276,34 +312,35 @@ impl<'a, 'b> Tester<'a, 'b> {
                 }
                 self.return_to_list()?;
                 self.settle()?;
-                let count = |screen: &Screen, title: &str| matching(title).count_on(screen);
-                if TITLES.iter().any(|title| count(self.screen(), title) < count(&list, title)) {
+                if !matches!(way, Way::Swipe(_)) || self.count(title) < matching(title).count_on(&list) {
                     self.form.ways_to_delete = vec![way];
                     return Ok(Some(self.steps_since(mark)));
                 }
             }
             self.form.ways_to_delete.retain(|other| *other != way);
-            self.return_to_entry(title)?;
+            self.return_to_entry(title, way, &list)?;
         }
         self.form.ways_to_delete.clear();
         Ok(None)
     }
 
     /// None if the list has no search.
-    pub fn open_search(&mut self) -> Result<Option<(Steps, Locator)>, Stop> {
+    pub fn open_search(&mut self) -> Result<Option<Steps>, Stop> {
         let mark = self.mark();
         if controls::search_field(self.screen()).is_none() {
             let button = buttons(self.screen()).find(|button| button.asks_for(Concept::Search)).map(touch);
             let Some(button) = button else { return Ok(None) };
             self.take(button)?;
         }
-        Ok(controls::search_field(self.screen()).map(|field| (self.steps_since(mark), field.locator.clone())))
+        Ok(controls::search_field(self.screen()).map(|_| self.steps_since(mark)))
     }
 
     /// Presses Enter only if typing alone does not narrow the list to the entry with this title.
-    pub fn search(&mut self, field: &Locator, query: &str, title: &str) -> Result<Steps, Stop> {
+    pub fn search(&mut self, last_query: Option<&str>, query: &str, title: &str) -> Result<Steps, Stop> {
         let mark = self.mark();
-        self.type_into(field.clone(), query)?;
+        let filled = last_query.and_then(|last| controls::field_holding(self.screen(), last));
+        let Some(field) = filled.or(controls::search_field(self.screen())) else { return give_up("the search closed") };
+        self.type_into(field.locator.clone(), query)?;
         if !self.shows_only(title) {
             self.take(Action::Key(Key::Enter))?;
         }
@@ -351,23 +388,25 @@ impl<'a, 'b> Tester<'a, 'b> {
     /// lead-in come before it.
     fn find_list(&mut self) -> Result<(usize, Steps), Stop> {
         let length = self.lead_in.len();
-        let mut touches = (0..length).rev().filter(|&index| !matches!(self.lead_in[index], Action::Wait { .. }));
-        let openers = Vec::from_iter(touches.by_ref().take(2));
+        let touches = (0..length).rev().filter(|&index| !matches!(self.lead_in[index], Action::Wait { .. }));
+        let openers = Vec::from_iter(touches.take(MAX_STEPS_TO_FORM));
         for presses in 0..=MAX_BACK_PRESSES {
             if presses > 0 {
                 self.go_back()?;
             }
-            if !self.shows(TITLES[0]) && self.screen().shows_progress {
+            if !self.shows(FIRST) && self.screen().shows_progress {
                 self.settle()?;
             }
             let screen = self.screen();
-            let is_in_row = screen.widgets.iter().any(|row| row.in_list && row.locator.name.contains(TITLES[0]));
+            let is_in_row = screen.widgets.iter().any(|row| row.in_list && row.locator.name.contains(FIRST));
             match screen.locate(&self.title_field) {
-                _ if !self.shows(TITLES[0]) => {}
+                _ if !self.shows(FIRST) => {}
                 Some(field) if is_empty(field) || is_in_row => return Ok((length, Vec::new())),
                 Some(_) => {}
                 None => {
-                    let is_here = |&&index: &&usize| self.target_of(&self.lead_in[index]).is_some();
+                    let is_here = |&&index: &&usize| {
+                        self.lead_in[index] == Action::Key(Key::Menu) || self.target_of(&self.lead_in[index]).is_some()
+                    };
                     if let Some(&index) = openers.iter().find(is_here) {
                         return Ok((index, self.lead_in[index..].to_vec()));
                     }
@@ -388,12 +427,9 @@ impl<'a, 'b> Tester<'a, 'b> {
         }
     }
 
-    fn fill_and_save(&mut self, title: &str, details: &str) -> Result<(), Stop> {
+    fn type_entry(&mut self, title: &str) -> Result<(), Stop> {
         self.type_into(self.title_field.clone(), title)?;
-        if let Some(field) = self.details_field.clone() {
-            self.type_into(field, details)?;
-        }
-        self.save(title, true)
+        self.details_field.clone().map_or(Ok(()), |field| self.type_into(field, details_of(title)))
     }
 
     fn save(&mut self, title: &str, fills_other_fields: bool) -> Result<(), Stop> {
@@ -447,9 +483,15 @@ impl<'a, 'b> Tester<'a, 'b> {
         save.map_or(Ok(()), |save| self.take(save))
     }
 
-    /// After a way that led nowhere. A selection or an open row is still on the list's screen.
-    fn return_to_entry(&mut self, title: &str) -> Result<(), Stop> {
+    /// After a way that led nowhere. A folder that has opened, or a selection, looks much like the list.
+    fn return_to_entry(&mut self, title: &str, way: Way, list: &Screen) -> Result<(), Stop> {
         self.return_to_list()?;
+        let has_new_button = buttons(self.screen()).any(|it| !it.in_list && list.locate(&it.locator).is_none());
+        if (way == Way::Touch && !TITLES.iter().any(|title| self.shows(title)))
+            || (way == Way::LongTouch && has_new_button)
+        {
+            self.go_back()?;
+        }
         if self.shows(title) { Ok(()) } else { give_up("the entry went while its controls were sought") }
     }
 
@@ -513,8 +555,25 @@ impl<'a, 'b> Tester<'a, 'b> {
     }
 }
 
+pub fn details_of(title: &str) -> &'static str {
+    DETAILS[TITLES.iter().position(|known| title.starts_with(known)).unwrap_or_default()]
+}
+
+pub fn expect_part(text: &str) -> Action {
+    Action::Expect { that: Box::new(matching(text)) }
+}
+
+pub fn expect_count(text: &str, count: usize) -> Action {
+    Action::Expect { that: Box::new(Expectation { count: Some(count), ..matching(text) }) }
+}
+
+/// That a field holds this.
+pub fn expect_value(text: &str) -> Action {
+    Action::Expect { that: Box::new(Expectation { value: Some(text.to_owned()), ..Expectation::default() }) }
+}
+
 /// Any text that has this in it, in any case.
-pub fn matching(text: &str) -> Expectation {
+fn matching(text: &str) -> Expectation {
     Expectation { matches: Some(format!("(?i){}", regex::escape(text))), ..Expectation::default() }
 }
 
