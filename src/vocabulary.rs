@@ -44,6 +44,7 @@ pub enum Concept {
     More,
     Discard,
     Details,
+    Record,
     Quit,
     Cancel,
     Submit,

@@ -5,7 +5,6 @@ use super::fault::{Fault, Outcome};
 use super::tester::{FIRST, FOURTH, SECOND, Steps, THIRD, Tester, expect_count, give_up};
 use super::{editing, searching};
 use crate::action::Action;
-use crate::vocabulary::Concept;
 
 /// With what SQL, JSON, HTML, paths and separated lists must escape. It begins with the fourth title.
 const ODD_TITLE: &str = "Quince's \"5%\" a/b, & é🍵";
@@ -30,14 +29,14 @@ pub fn keep(tester: &mut Tester, first: &[Action], both: Steps) -> Outcome {
             return give_up("the restart led to another list");
         }
         // A message that is sent, or a name that is added to a calculation, need not outlast the process.
-        let says_save = button.is_some_and(|it| it.asks_for(Concept::Store) && !it.mentions(Concept::Create));
+        let is_meant_to_last = button.as_ref().is_some_and(controls::says_save) || tester.makes_records();
         let keeps_second = tester.shows(SECOND);
         let added = if keeps_second { &both } else { first };
         let kept = [tester.expect(FIRST)];
         let detail = format!("The list showed \"{FIRST}\". After a restart it shows a new entry, and not that one.");
         return Fault::new("lost-entry", "A saved entry is gone after a restart", detail)
             .after(&[], tester.lead_in.len())
-            .certain_if(says_save || keeps_second)
+            .certain_if(is_meant_to_last || keeps_second)
             .shown_by(&[added, &kept, &restart, &third, &[tester.expect(THIRD)], &kept], &[&both, &kept]);
     }
     if [FIRST, SECOND].iter().all(|title| tester.count(title) == 2 * count) {

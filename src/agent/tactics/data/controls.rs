@@ -2,7 +2,7 @@
 
 use crate::agent::fields;
 use crate::map::Control;
-use crate::screen::{Ability, Rect, Role, Screen, Widget};
+use crate::screen::{Ability, Locator, Rect, Role, Screen, Widget};
 use crate::vocabulary::Concept;
 
 /// Labels that are pictures, with what they stand for.
@@ -44,22 +44,28 @@ pub fn search_field(screen: &Screen) -> Option<&Widget> {
     screen.widgets.iter().find(|widget| widget.field.is_some() && fields::is_search(widget))
 }
 
-/// `known` has made an entry before.
-pub fn save_button<'a>(screen: &'a Screen, known: Option<&Control>) -> Option<&'a Widget> {
+/// `known` has made an entry before. The form's `opener` may still show, as a tab does.
+pub fn save_button<'a>(screen: &'a Screen, known: Option<&Control>, opener: Option<&Locator>) -> Option<&'a Widget> {
     let rank = |button: &Widget| {
         let locator = &button.locator;
         let creates = asks_for(button, Concept::Create);
         let ranks = [
-            button.asks_for(Concept::Store) && !creates,
+            says_save(button),
             locator.resource_id == "button1" && screen.overlay.is_some(),
             known.is_some_and(|known| known.name == locator.name && known.resource_id == locator.resource_id),
             says_only(button, Concept::Submit),
+            creates && Some(locator) != opener,
             creates,
         ];
         ranks.iter().position(|&holds| holds)
     };
     let harmless = buttons(screen).rev().filter(|button| button.is_harmless_button() && !cancels(button));
     harmless.filter_map(|button| Some((rank(button)?, button))).min_by_key(|(rank, _)| *rank).map(|(_, button)| button)
+}
+
+/// As "Save" does, and "Add" does not.
+pub fn says_save(button: &Widget) -> bool {
+    button.asks_for(Concept::Store) && !button.mentions(Concept::Create)
 }
 
 /// Back and Close are not among these, since many editors save as they close.
@@ -77,11 +83,8 @@ pub fn confirming_button(screen: &Screen, concept: Concept) -> Option<&Widget> {
 
 /// Whether the screen is itself a form, whose entries are kept only once it is saved.
 pub fn awaits_saving(screen: &Screen, own_button: Option<&Widget>) -> bool {
-    let saves = |button: &Widget| {
-        (button.asks_for(Concept::Store) || says_only(button, Concept::Submit)) && !button.mentions(Concept::Create)
-    };
     let is_own = |button: &Widget| own_button.is_some_and(|own| own.locator == button.locator);
-    screen.overlay.is_some() || buttons(screen).any(|button| !button.in_list && !is_own(button) && saves(button))
+    screen.overlay.is_some() || buttons(screen).any(|button| !button.in_list && !is_own(button) && says_save(button))
 }
 
 pub fn buttons(screen: &Screen) -> impl DoubleEndedIterator<Item = &Widget> {

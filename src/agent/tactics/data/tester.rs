@@ -53,6 +53,8 @@ pub struct Tester<'a, 'b> {
     pub lead_in: Steps,
     /// From the list to the form. It is empty if the list has the form's fields.
     opening: Steps,
+    /// The last control on the way to the form.
+    opener: Option<Locator>,
     title_field: Locator,
     pub details_field: Option<Locator>,
     /// The screen that showed the first entry.
@@ -86,6 +88,7 @@ impl<'a, 'b> Tester<'a, 'b> {
         let details_field = controls::details_field(&list, title).map(|field| field.locator.clone());
         let mut tester = Self {
             lead_in: agent.tally.steps[start..].to_vec(),
+            opener: agent.tally.steps[start..].iter().rev().find_map(Action::target).map(|(target, _)| target.clone()),
             agent,
             form,
             start,
@@ -127,6 +130,13 @@ impl<'a, 'b> Tester<'a, 'b> {
     /// Tells this form from the activity's others, on any build.
     pub fn form_name(&self) -> String {
         format!("{} {}", self.title_field.resource_id, self.title_field.stable_name())
+    }
+
+    /// Whether the form's own words say that it makes something which people keep, such as a task or a note.
+    pub fn makes_records(&self) -> bool {
+        let button = self.last_save.button.as_ref().map(|button| &button.locator);
+        let mut controls = self.opener.iter().chain([&self.title_field]).chain(button);
+        controls.any(|it| Concept::Record.is_in(&it.name) || Concept::Record.is_in(&it.resource_id))
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -279,7 +289,7 @@ impl<'a, 'b> Tester<'a, 'b> {
 
     /// None unless the editor has a button that saves and one that cancels.
     pub fn cancel_edit(&mut self, old: &str, new: &str) -> Result<Option<(Steps, Steps)>, Stop> {
-        if controls::cancel_button(self.screen()).and(controls::save_button(self.screen(), None)).is_none() {
+        if controls::cancel_button(self.screen()).and(self.save_button()).is_none() {
             return Ok(None);
         }
         let typed = self.retitle(old, new)?;
@@ -312,7 +322,10 @@ impl<'a, 'b> Tester<'a, 'b> {
                 }
                 self.return_to_list()?;
                 self.settle()?;
-                if !matches!(way, Way::Swipe(_)) || self.count(title) < matching(title).count_on(&list) {
+                // A swipe may only have turned the page.
+                let is_left = |other: &&str| *other == title || self.shows(other) == shows(&list, other);
+                let has_gone = self.count(title) < matching(title).count_on(&list) && TITLES.iter().all(is_left);
+                if has_gone || !matches!(way, Way::Swipe(_)) {
                     self.form.ways_to_delete = vec![way];
                     return Ok(Some(self.steps_since(mark)));
                 }
@@ -441,16 +454,16 @@ impl<'a, 'b> Tester<'a, 'b> {
                     self.agent.try_step(step, REASON)?;
                 }
             }
-            let has_button = controls::save_button(self.screen(), self.form.button.as_ref()).is_some();
+            let has_button = self.save_button().is_some_and(|button| Some(&button.locator) != self.opener.as_ref());
             let Some(scroll) = self.scroll(Direction::Down).filter(|_| !has_button && scrolls < MAX_SCROLLS) else {
                 break;
             };
             self.take(scroll)?;
         }
         let form = self.screen().clone();
-        let button = controls::save_button(&form, self.form.button.as_ref());
+        let button = self.save_button().cloned();
         let has_one_field = form.widgets.iter().filter(|widget| widget.field.is_some()).count() == 1;
-        match button {
+        match &button {
             Some(button) => self.take(touch(button))?,
             None if has_one_field && !form.is_enter_denied => self.take(Action::Key(Key::Enter))?,
             None => {}
@@ -459,13 +472,17 @@ impl<'a, 'b> Tester<'a, 'b> {
         let has_closed = screen.id != form.id && screen.overlay.is_none();
         let is_emptied = screen.locate(&self.title_field).is_some_and(is_empty);
         self.last_save = Save {
-            button: button.cloned(),
             was_accepted: button.is_some()
                 && controls::field_holding(screen, title).is_none()
                 && (has_closed || is_emptied),
             toasts: screen.toasts.clone(),
+            button,
         };
         Ok(())
+    }
+
+    fn save_button(&self) -> Option<&Widget> {
+        controls::save_button(self.screen(), self.form.button.as_ref(), self.opener.as_ref())
     }
 
     /// The field must take the text as it is.
