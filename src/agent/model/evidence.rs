@@ -49,7 +49,8 @@ pub fn quoted_by(quotation: &str, task: &Task, last: &Screen, before_task: &[Scr
 
 impl Evidence {
     /// What was there before the task proves nothing, unless the task was to see that it lasts.
-    /// Nor does text that stays in its field after the form was sent, as it does when the app rejects it.
+    /// Nor does text that stays in its field after the form was sent, as it does when the app rejects it, or
+    /// that was in its field only on the way.
     pub fn proves(&self, task: &Task, last: &Screen) -> bool {
         if task.steps.iter().any(|step| matches!(step.action, Action::Restart | Action::Rotate | Action::Background)) {
             return true;
@@ -59,7 +60,9 @@ impl Evidence {
         let mut typed = on_last_screen.filter_map(|step| step.action.typing()).map(|(_, text)| text);
         let value = self.assertion.arguments().that.and_then(|that| that.value);
         let was_sent = task.steps.last().is_none_or(|step| step.action.typing().is_none());
-        let is_left_over = was_sent && value.is_some_and(|value| typed.any(|text| text == value));
+        let was_only_on_the_way = value.is_some() && !self.assertion.holds_on(last);
+        let is_left_over =
+            was_only_on_the_way || (was_sent && value.is_some_and(|value| typed.any(|text| text == value)));
         let was_gone = matches!(self.assertion, Action::ExpectNot { .. });
         // A dialog that asks whether to delete something hides it too.
         let is_only_covered = was_gone && last.overlay.is_some() && task.first_screen.overlay.is_none();

@@ -265,3 +265,26 @@ fn each_new_test_starts_with_no_data_and_shards_share_the_tests() {
     let merged = Run::without_device(&format!("report {} {} --out {{out}}", shards[0].folder(), shards[1].folder()));
     assert_eq!(statuses(merged.assert_exit(0)), ["passed"; 3]);
 }
+
+#[test]
+fn a_test_that_a_failing_server_left_open_is_repaired_when_the_run_is_resumed() {
+    let (suite, broken) = (Suite::new(), Server::start(|_, _| (401, json!({"error": {"message": "Wrong key"}}))));
+    fs::write(suite.path("droidagent.toml"), "goal = 'pin.txt'").unwrap();
+    let options = format!("--config {} --goals-only", suite.path("droidagent.toml").display());
+    let run = Run::of(app(Build::Renamed), &broken.options(&options));
+    assert!(result(run.assert_exit(3))["message"].as_str().unwrap().contains("Wrong key"), "{}", run.stdout);
+    let resumed = run.resume(app(Build::Renamed), &format!("--base-url {}", model().url));
+    assert_eq!(statuses(resumed.assert_exit(4)), ["repaired"]);
+}
+
+#[test]
+fn a_secret_in_a_saved_script_reaches_neither_the_model_nor_the_runs_folder() {
+    let (suite, server) = (Suite::new(), model());
+    set_variable("TOKEN", "hunter2-hunter2");
+    fs::write(suite.path("pin.yaml"), suite.script.replace("\"Green\"", "\"hunter2-hunter2\"")).unwrap();
+    let run = suite.run(Build::Renamed, &server.options("--secret TOKEN"));
+    let offer = run.read(result(run.assert_exit(4))["offer"].as_str().unwrap());
+    for text in [offer, run.read("events.jsonl"), run.stdout.clone(), server.all_text()] {
+        assert!(text.contains("${TOKEN}") && !text.contains("hunter2"), "{text}");
+    }
+}

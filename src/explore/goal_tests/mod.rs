@@ -12,16 +12,26 @@ use std::io;
 use crate::events::{Event, TestResult};
 use crate::files::write_atomically;
 use crate::goals::GoalTest;
+use crate::persona::Secrets;
 use crate::store::Recorder;
 
 /// Puts the script and its diff in the run's folder. The user's own file stays as it is.
-fn with_offer(result: TestResult, test: &GoalTest, yaml: &str, recorder: &Recorder) -> io::Result<TestResult> {
-    let (offer, diff) = (test.offer_path("yaml"), test.diff_to(yaml));
-    write_atomically(&recorder.folder().join(&offer), yaml)?;
+fn with_offer(
+    result: TestResult,
+    test: &GoalTest,
+    yaml: &str,
+    secrets: &Secrets,
+    recorder: &Recorder,
+) -> io::Result<TestResult> {
+    let (offer, diff) = (test.offer_path("yaml"), secrets.redacted(&test.diff_to(yaml)));
+    write_atomically(&recorder.folder().join(&offer), secrets.redacted(yaml))?;
     write_atomically(&recorder.folder().join(test.offer_path("diff")), &diff)?;
     Ok(TestResult { detail: diff, offer: Some(offer), ..result })
 }
 
-fn record(result: TestResult, test: &GoalTest, recorder: &Recorder) -> io::Result<()> {
-    recorder.emit(Event::TestEnded(TestResult { script: test.script_path.display().to_string(), ..result }))
+fn record(mut result: TestResult, test: &GoalTest, secrets: &Secrets, recorder: &Recorder) -> io::Result<()> {
+    secrets.redact(&mut result.message);
+    secrets.redact(&mut result.detail);
+    result.script = test.script_path.display().to_string();
+    recorder.emit(Event::TestEnded(result))
 }

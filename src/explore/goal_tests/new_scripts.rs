@@ -8,6 +8,7 @@ use crate::action::{Script, ScriptStep};
 use crate::events::{Outcome, RunState, TestResult, TestStatus};
 use crate::explore::Settings;
 use crate::goals::{GoalTest, script_text};
+use crate::persona::Secrets;
 use crate::store::Recorder;
 
 pub fn save_new_scripts(settings: &Settings, recorder: &Recorder) -> io::Result<()> {
@@ -17,13 +18,13 @@ pub fn save_new_scripts(settings: &Settings, recorder: &Recorder) -> io::Result<
         }
         let made = new_script(test, settings.model.is_some(), &recorder.state());
         let result = match made {
-            Ok(yaml) => save_or_offer(test, &yaml, recorder)?,
+            Ok(yaml) => save_or_offer(test, &yaml, &settings.secrets, recorder)?,
             Err((status, why)) => {
                 let lack = if test.saved.is_some() { "its text has changed" } else { "it has no script" };
                 TestResult::new(&test.name, status, format!("{lack}, and {why}"))
             }
         };
-        record(result, test, recorder)?;
+        record(result, test, &settings.secrets, recorder)?;
     }
     Ok(())
 }
@@ -60,18 +61,18 @@ fn new_script(test: &GoalTest, has_model: bool, state: &RunState) -> Result<Stri
     Ok(script_text(&test.goal, &task.part_descriptions(), &script))
 }
 
-fn save_or_offer(test: &GoalTest, yaml: &str, recorder: &Recorder) -> io::Result<TestResult> {
+fn save_or_offer(test: &GoalTest, yaml: &str, secrets: &Secrets, recorder: &Recorder) -> io::Result<TestResult> {
     let ended = |status, message: String| TestResult::new(&test.name, status, message);
     let path = test.script_path.display();
     if test.saved.is_some() {
         let result = ended(TestStatus::Rewritten, "its text has changed; this script for the new text passes".into());
-        return with_offer(result, test, yaml, recorder);
+        return with_offer(result, test, yaml, secrets, recorder);
     }
     match File::create_new(&test.script_path).and_then(|mut file| file.write_all(yaml.as_bytes())) {
         Ok(()) => Ok(ended(TestStatus::Written, format!("its new script passes; review and commit {path}"))),
         Err(error) => {
             let result = ended(TestStatus::NotTested, format!("its new script cannot be saved as {path} ({error})"));
-            with_offer(result, test, yaml, recorder)
+            with_offer(result, test, yaml, secrets, recorder)
         }
     }
 }

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use crate::action::{Action, Script, ScriptStep};
 use crate::explore::listener::RunListener;
+use crate::persona::Secrets;
 use crate::reproduce::{LAST_WAIT, STEP_TIMEOUT};
 use crate::screen::Screen;
 use crate::session::{AppData, Origin, Session, SessionError, Setup};
 
 pub struct Player<'a> {
     pub session: Session<'a, RunListener<'a>>,
+    pub secrets: &'a Secrets,
 }
 
 /// Why a script was not played to its end.
@@ -41,7 +43,7 @@ impl Player<'_> {
             let was_taken = match step.on(&screen) {
                 // These change nothing, and would only lengthen the steps to a crash.
                 Some(Action::Expect { .. } | Action::ExpectNot { .. }) => true,
-                Some(action) => !self.session.perform(action, Origin::User)?.was_refused(),
+                Some(action) => self.perform(action)?,
                 None => false,
             };
             if !was_taken {
@@ -49,6 +51,15 @@ impl Player<'_> {
             }
         }
         Ok(self.wait_until(LAST_WAIT, |_| false)?.is_none().then_some(Obstacle::AppStopped))
+    }
+
+    /// Returns whether it was carried out.
+    fn perform(&mut self, mut action: Action) -> Result<bool, SessionError> {
+        // The action is logged, and a person may have written a secret out.
+        if let Action::SetText { text, .. } | Action::TypeKeys { text, .. } = &mut action {
+            self.secrets.redact(text);
+        }
+        Ok(!self.session.perform(action, Origin::User)?.was_refused())
     }
 
     fn wait_until(

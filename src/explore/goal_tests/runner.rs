@@ -63,7 +63,12 @@ pub fn play_saved_scripts(
     let played: Result<(), RunError> = own.into_iter().try_for_each(|(test, saved)| {
         let began = Instant::now();
         let result = runner.run(test, saved, device)?;
-        Ok(record(TestResult { millis: began.elapsed().as_millis() as u64, ..result }, test, recorder)?)
+        Ok(record(
+            TestResult { millis: began.elapsed().as_millis() as u64, ..result },
+            test,
+            &settings.secrets,
+            recorder,
+        )?)
     });
     let now = settings.targets[worker.index].start_time().unwrap_or_default();
     let restored = device.stop().and_then(|()| device.set_start(now, settings.seed));
@@ -96,7 +101,7 @@ impl TestRunner<'_> {
             return Ok(ended(TestStatus::Failed, &format!("{fault}, and the repair did not pass when played again")));
         }
         let result = ended(TestStatus::Repaired, &format!("{fault}; this repair passes, with the same assertions"));
-        Ok(with_offer(result, test, &repaired.yaml, self.recorder)?)
+        Ok(with_offer(result, test, &repaired.yaml, &self.worker.settings.secrets, self.recorder)?)
     }
 
     /// Also returns the edits that the model made on the way.
@@ -112,15 +117,14 @@ impl TestRunner<'_> {
         device.set_start(now, script.seed.unwrap_or_default())?;
         let recorder = self.recorder.for_device(index);
         let listener = RunListener::new(recorder, Oracles::new(false), coordinator, settings.changes.as_ref());
-        let mut player = Player { session: Session::new(device, settings.session_config(), listener) };
+        let session = Session::new(device, settings.session_config(), listener);
+        let mut player = Player { session, secrets: &settings.secrets };
         let Some(steps) = player.start(script, settings.setup.as_ref())? else {
             let why = "the first screen lacks what its `when` or its `let` needs".to_owned();
             return Ok((TestResult::new(&test.name, TestStatus::NotTested, why), BTreeMap::new()));
         };
         let mut attempt = Attempt { test, player, steps, edits: BTreeMap::new() };
-        let result = self.play_to_end(&mut attempt, may_repair)?;
-        let (message, detail) = (settings.secrets.redacted(&result.message), settings.secrets.redacted(&result.detail));
-        Ok((TestResult { message, detail, ..result }, attempt.edits))
+        Ok((self.play_to_end(&mut attempt, may_repair)?, attempt.edits))
     }
 
     fn play_to_end(&mut self, attempt: &mut Attempt, may_repair: bool) -> Result<TestResult, RunError> {
