@@ -157,7 +157,7 @@ fn each_part_has_an_assertion_and_the_test_fails_without_either_parts_step() {
 #[test]
 fn a_goal_is_not_done_while_a_part_is_not_and_keeps_every_assertion_unshortened() {
     let server = model();
-    let run = |build| Run::of(app(build), &server.options("--goal Both --goals-only --crashes-only --no-repro"));
+    let run = |build| Run::of(app(build), &server.options("--goal Both --goals-only --crashes-only"));
     assert_eq!(run(Build::First).read("tasks/1/steps.yaml").matches("- expect:").count(), 2);
     let ended = &run(Build::LosesNotes).events("task_ended")[0];
     assert!(ended["outcome"] == "failed" && ended["summary"].as_str().unwrap().starts_with("Part 1 of 2"), "{ended}");
@@ -264,4 +264,27 @@ fn each_new_test_starts_with_no_data_and_shards_share_the_tests() {
     assert_eq!(shards.each_ref().map(|shard| statuses(shard).len()), [2, 1]);
     let merged = Run::without_device(&format!("report {} {} --out {{out}}", shards[0].folder(), shards[1].folder()));
     assert_eq!(statuses(merged.assert_exit(0)), ["passed"; 3]);
+}
+
+#[test]
+fn a_test_that_a_failing_server_left_open_is_repaired_when_the_run_is_resumed() {
+    let (suite, broken) = (Suite::new(), Server::start(|_, _| (401, json!({"error": {"message": "Wrong key"}}))));
+    fs::write(suite.path("droidagent.toml"), "goal = 'pin.txt'").unwrap();
+    let options = format!("--config {} --goals-only", suite.path("droidagent.toml").display());
+    let run = Run::of(app(Build::Renamed), &broken.options(&options));
+    assert!(result(run.assert_exit(3))["message"].as_str().unwrap().contains("Wrong key"), "{}", run.stdout);
+    let resumed = run.resume(app(Build::Renamed), &format!("--base-url {}", model().url));
+    assert_eq!(statuses(resumed.assert_exit(4)), ["repaired"]);
+}
+
+#[test]
+fn a_secret_in_a_saved_script_reaches_neither_the_model_nor_the_runs_folder() {
+    let (suite, server) = (Suite::new(), model());
+    set_variable("TOKEN", "hunter2-hunter2");
+    fs::write(suite.path("pin.yaml"), suite.script.replace("\"Green\"", "\"hunter2-hunter2\"")).unwrap();
+    let run = suite.run(Build::Renamed, &server.options("--secret TOKEN"));
+    let offer = run.read(result(run.assert_exit(4))["offer"].as_str().unwrap());
+    for text in [offer, run.read("events.jsonl"), run.stdout.clone(), server.all_text()] {
+        assert!(text.contains("${TOKEN}") && !text.contains("hunter2"), "{text}");
+    }
 }
