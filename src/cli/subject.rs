@@ -164,7 +164,7 @@ impl SubjectArgs {
         let mut values = Values::default();
         self.secret.iter().map(String::as_str).chain(["password"]).for_each(|name| values.declare(name));
         for (name, value) in self.env.iter().filter_map(|pair| pair.split_once('=')) {
-            values.set(name, Some(value.to_owned()));
+            values.set(name, value.to_owned());
         }
         values
     }

@@ -97,7 +97,7 @@ impl Case {
         match &replay.outcome {
             ReplayOutcome::Found(_) if build == Build::Base && self.is_on_other_control(replay, path) => None,
             ReplayOutcome::Found(found) if self.sought_on(build).is(found, true) => Some(&replay.taken),
-            ReplayOutcome::Stuck(index, _) if test > 0 && index + 1 == path.len() + test => {
+            ReplayOutcome::Stuck(index) if test > 0 && index + 1 == path.len() + test => {
                 replay.taken.get(..(replay.taken.len() + 1).checked_sub(test)?)
             }
             _ => None,

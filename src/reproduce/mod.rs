@@ -242,7 +242,7 @@ fn obstacle(replay: &Replay, steps: &[RecordedStep]) -> Option<String> {
     let not_taken = |index: usize| format!("step {} could not be taken: {}", index + 1, steps[index].action);
     let next = replay.first_skipped.as_ref().map_or(replay.taken.len(), |(index, _)| *index);
     match &replay.outcome {
-        ReplayOutcome::Stuck(index, _) => Some(not_taken(*index)),
+        ReplayOutcome::Stuck(index) => Some(not_taken(*index)),
         ReplayOutcome::Gap(cause) => Some(format!("the JVM device stopped the app: {}", one_line(cause, 200))),
         ReplayOutcome::OutOfTime => Some("the time ran out".to_owned()),
         _ if next >= steps.len() => None,

@@ -115,8 +115,8 @@ impl<'a> Player<'a> {
                 continue;
             }
             match self.session.screen() {
-                Some(screen) if self.options.seeks.is_none() || index + self.options.strict_steps >= steps.len() => {
-                    return Ok(ReplayOutcome::Stuck(index, Box::new(screen.clone())));
+                Some(_) if self.options.seeks.is_none() || index + self.options.strict_steps >= steps.len() => {
+                    return Ok(ReplayOutcome::Stuck(index));
                 }
                 Some(screen) => _ = self.first_skipped.get_or_insert_with(|| (index, screen.clone())),
                 None => {}

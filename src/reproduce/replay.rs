@@ -65,8 +65,8 @@ pub enum ReplayOutcome {
     Found(Box<Finding>),
     /// The JVM device ended the app, for this reason.
     Gap(String),
-    /// The step of this index could not be taken on this screen.
-    Stuck(usize, Box<Screen>),
+    /// The step of this index could not be taken.
+    Stuck(usize),
     DidNotStart(String),
     /// The script is a check that is meant for another screen.
     DoesNotApply(String),

@@ -91,7 +91,7 @@ impl Reproducer<'_> {
                 loop {
                     match self.play_test(&script.steps(), deadline)?.map(|replay| replay.outcome) {
                         Some(ReplayOutcome::NothingFound) => return Ok(Some(script)),
-                        Some(ReplayOutcome::Stuck(index, _)) if script.adapt_to_failure(index, may_drop_guards) => {}
+                        Some(ReplayOutcome::Stuck(index)) if script.adapt_to_failure(index, may_drop_guards) => {}
                         Some(_) => break,
                         None => return Ok(None),
                     }

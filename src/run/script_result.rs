@@ -169,8 +169,8 @@ fn describe(outcome: &ReplayOutcome, taken: usize, script: &Script) -> (Verdict,
                 }
             }
         }
-        ReplayOutcome::Stuck(index, screen) => {
-            unfinished(format!("step {} could not be taken", index + 1), &screen.to_text())
+        ReplayOutcome::Stuck(index) => {
+            unfinished(format!("step {} could not be taken", index + 1), "")
         }
         ReplayOutcome::DoesNotApply(why) => unfinished(why.clone(), ""),
         ReplayOutcome::Gap(cause) => unfinished(format!("the JVM device met a gap {after}; use a real one"), cause),

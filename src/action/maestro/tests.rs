@@ -8,7 +8,7 @@ use crate::screen::build::screen;
 
 fn read_commands(commands: &str) -> Result<Script, String> {
     let mut values = Values::default();
-    values.set("USER", Some("jade".into()));
+    values.set("USER", "jade".into());
     values.declare("PIN");
     read(&format!("appId: a.b\n---\n{commands}"), Path::new("flow.yaml"), &values)
 }
@@ -91,6 +91,7 @@ fn what_is_not_supported_is_refused_with_its_name_and_line() {
         ("- inputText: ${1 + 1}", "line 3: ${1 + 1} is JavaScript"),
         ("- assertTrue: ${PIN == '1'}", "is JavaScript"),
         ("- assertNotVisible: ${TITEL}", "pass --env TITEL=VALUE"),
+        ("- runFlow: {env: {A: '${B}'}, commands: [inputText: '${A}']}", "pass --env B=VALUE"),
         ("- launchApp: c.d", "line 3: `launchApp` for another app, c.d"),
         ("- pressKey: Lock", "`Lock` is not supported"),
         ("- takeScreenshot: ../up", "a relative path"),

@@ -271,7 +271,7 @@ impl Reader {
         let file = parse_file(yaml)?;
         let mut values = outer.values.clone();
         for (name, value) in &run.with {
-            values.set(name, Some(outer.values.fill(value)));
+            values.set(name, outer.values.fill(value));
         }
         let values = &self.add_values(file.values, yaml, values)?;
         self.add_steps(file.steps, Scope { yaml, path, values, is_sub_flow: true, loose_format: None, ..outer })?;

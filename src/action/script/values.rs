@@ -72,17 +72,13 @@ impl Values {
         self.0.get(name).map(String::as_str)
     }
 
-    /// With None, the name has no value.
-    pub fn set(&mut self, name: &str, value: Option<String>) {
-        match value {
-            Some(value) => self.0.insert(name.to_owned(), value),
-            None => self.0.remove(name),
-        };
+    pub fn set(&mut self, name: &str, value: String) {
+        self.0.insert(name.to_owned(), value);
     }
 
     /// Declares a name whose value is only known later.
     pub fn declare(&mut self, name: &str) {
-        self.set(name, Some(format!("${{{name}}}")));
+        self.set(name, format!("${{{name}}}"));
     }
 
     /// The name of a placeholder among the texts that has no value.
@@ -138,7 +134,7 @@ impl Script {
     pub fn with_values(&self, screen: &Screen, rng: &mut Rng) -> Option<Self> {
         let mut values = Values::default();
         for (name, source) in &self.values {
-            values.set(name, Some(source.draw(screen, rng)?));
+            values.set(name, source.draw(screen, rng)?);
         }
         let mut script = Self { steps: self.steps.iter().map(|step| values.fill_step(step)).collect(), ..self.clone() };
         for Condition { that, .. } in script.blocks.iter_mut().filter_map(|block| block.condition.as_mut()) {

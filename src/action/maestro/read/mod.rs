@@ -40,7 +40,7 @@ pub fn read(text: &str, path: &Path, values: &Values) -> Result<Script, String> 
     let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
     let built_in = [("FILENAME", &*file_name), ("DEVICE_UDID", "droidagent"), ("SHARD_ID", "1"), ("SHARD_INDEX", "0")];
     for (name, value) in built_in {
-        values.set(&format!("MAESTRO_{name}"), Some(value.to_owned()));
+        values.set(&format!("MAESTRO_{name}"), value.to_owned());
     }
     let mut reader = Reader::default();
     let (mut header, commands) = reader.read_file(text, Scope { path, is_sub_flow: false, values, app: None })?;
@@ -82,10 +82,11 @@ impl Reader {
     }
 
     /// The scope's values, and those that an `env` defines in terms of them.
-    fn with_variables(&mut self, env: Option<Yaml>, scope: &Scope) -> Result<Values, String> {
+    fn with_variables(&self, env: Option<Yaml>, scope: &Scope) -> Result<Values, String> {
         let mut values = scope.values.clone();
         for (name, value) in env.unwrap_or_default().into_entries()? {
-            values.set(&name, self.value_or_none(&value, scope)?);
+            let text = variables::evaluate(value.scalar()?, &scope.values).map_err(|why| value.fault(why))?;
+            values.set(&name, text);
         }
         Ok(values)
     }
