@@ -169,9 +169,7 @@ fn describe(outcome: &ReplayOutcome, taken: usize, script: &Script) -> (Verdict,
                 }
             }
         }
-        ReplayOutcome::Stuck(index) => {
-            unfinished(format!("step {} could not be taken", index + 1), "")
-        }
+        ReplayOutcome::Stuck(index) => unfinished(format!("step {} could not be taken", index + 1), ""),
         ReplayOutcome::DoesNotApply(why) => unfinished(why.clone(), ""),
         ReplayOutcome::Gap(cause) => unfinished(format!("the JVM device met a gap {after}; use a real one"), cause),
         ReplayOutcome::DidNotStart(why) => unfinished(format!("no screen {after}"), why),

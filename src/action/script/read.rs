@@ -256,7 +256,7 @@ impl Reader {
     fn check_texts(&self, texts: &impl serde::Serialize, scope: Scope) -> Result<(), String> {
         match scope.values.missing_in(texts).filter(|_| scope.is_sub_flow) {
             Some(name) => {
-                Err(format!("uses ${{{}}}, which has no value; give it one under `with`", one_line(&name, 40)))
+                Err(format!("uses ${{{}}}, which has no value; give it one with `with`, `let`, --env or --secret", one_line(&name, 40)))
             }
             None => Ok(()),
         }
@@ -271,6 +271,7 @@ impl Reader {
         let file = parse_file(yaml)?;
         let mut values = outer.values.clone();
         for (name, value) in &run.with {
+            self.check_texts(value, Scope { is_sub_flow: true, ..outer }).map_err(|why| format!("`with` {why}"))?;
             values.set(name, outer.values.fill(value));
         }
         let values = &self.add_values(file.values, yaml, values)?;

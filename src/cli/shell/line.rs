@@ -40,18 +40,18 @@ pub fn help() -> String {
 
 fn usage(kind: &ActionKind) -> String {
     let examples = kind.parameters.iter().map(|parameter| match parameter {
-        Parameter::Target(_) => " e3",
-        Parameter::Fields(_) => " {KEY: VALUE}",
-        Parameter::Text | Parameter::Expectation | Parameter::Share => " TEXT",
-        Parameter::Entry => " NAME[ > CONTROL]",
-        Parameter::Direction => " down",
-        Parameter::Point => " 500 250",
-        Parameter::Percent => " 80",
-        Parameter::Configuration => " locale=de",
-        Parameter::Duration => " 2s",
-        Parameter::Intent => " ACTIVITY [URI]",
+        Parameter::Target(_) => "e3",
+        Parameter::Fields(example) => example,
+        Parameter::Text | Parameter::Expectation | Parameter::Share => "TEXT",
+        Parameter::Entry => "NAME[ > CONTROL]",
+        Parameter::Direction => "down",
+        Parameter::Point => "500 250",
+        Parameter::Percent => "80",
+        Parameter::Configuration => "locale=de",
+        Parameter::Duration => "2s",
+        Parameter::Intent => "ACTIVITY [URI]",
     });
-    std::iter::once(kind.shell_name).chain(examples).collect()
+    Vec::from_iter(std::iter::once(kind.shell_name).chain(examples)).join(" ")
 }
 
 /// None for a blank line or a comment. The error says what to type instead.
@@ -118,9 +118,9 @@ fn arguments(kind: &ActionKind, mut words: &str, screen: &Screen) -> Result<Argu
                 arguments.target = Some(widget.locator.clone());
             }
             Parameter::Text => arguments.text = Some(words.to_owned()),
-            Parameter::Fields(example) => {
+            Parameter::Fields(_) => {
                 let fields = serde_saphyr::from_str(words).ok().filter(serde_json::Value::is_object);
-                arguments.fields = Some(fields.ok_or_else(|| format!("write it as in `{} {example}`", kind.name))?);
+                arguments.fields = Some(fields.ok_or_else(malformed)?);
             }
             Parameter::Configuration => {
                 let pairs =
