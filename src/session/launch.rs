@@ -58,6 +58,7 @@ impl<L: Listener> Session<'_, L> {
             }
             session.follows_intent = false;
             session.sent_intents.clear();
+            session.added_media.clear();
             session.apply_configuration()?;
             session.start(None, matches!(data, AppData::Cleared | AppData::OfBaseBuild))
         })?;
@@ -145,6 +146,10 @@ impl<L: Listener> Session<'_, L> {
     /// It is a step like any other, and so no fresh launch: what came before it stays on the way to a finding.
     pub(super) fn clear_and_start(&mut self, intent: Option<&Intent>) -> Result<Option<Screen>, SessionError> {
         self.clear_data()?;
+        // A simulated device clears its shared storage too.
+        for (path, bytes) in self.added_media.clone() {
+            self.call(|device| device.add_file(&path, &bytes))?;
+        }
         self.stop_and_start(intent)
     }
 

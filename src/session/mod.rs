@@ -80,6 +80,8 @@ pub struct Session<'a, L> {
     secret_toast_at: Option<Instant>,
     /// Built-in deny rules take these for the user's data.
     typed: TypedTexts,
+    /// The files of `add_media` since the steps began, by their paths on the device.
+    added_media: Vec<(String, Vec<u8>)>,
     /// As in `Screen`.
     sent_intents: Vec<SentIntent>,
 }
@@ -121,6 +123,7 @@ impl<'a, L: Listener> Session<'a, L> {
             fresh_launches: 0,
             secret_toast_at: None,
             typed: TypedTexts::default(),
+            added_media: Vec::new(),
             sent_intents: Vec::new(),
         }
     }

@@ -32,7 +32,11 @@ impl<L: Listener> Session<'_, L> {
 
     pub(super) fn add_media(&mut self, file: &str, screen: Screen) -> Result<Option<Screen>, SessionError> {
         match media_destination(file).and_then(|path| Ok((path, read_limited(Path::new(file), MAX_SEED_BYTES)?))) {
-            Ok((path, bytes)) => _ = self.call_or_refuse(|device| device.add_file(&path, &bytes))?,
+            Ok((path, bytes)) => {
+                let added = self.call_or_refuse(|device| device.add_file(&path, &bytes))?;
+                self.added_media.retain(|(earlier, _)| *earlier != path);
+                self.added_media.extend(added.map(|()| (path, bytes)));
+            }
             Err(why) => self.step.effect = Effect::Refused(format!("the file cannot be used: {why}")),
         }
         Ok(Some(screen))

@@ -255,9 +255,10 @@ impl Reader {
     /// A misspelt value could make an `expect_not` pass. Outside a sub-flow, the app's own text may look like one.
     fn check_texts(&self, texts: &impl serde::Serialize, scope: Scope) -> Result<(), String> {
         match scope.values.missing_in(texts).filter(|_| scope.is_sub_flow) {
-            Some(name) => {
-                Err(format!("uses ${{{}}}, which has no value; give it one with `with`, `let`, --env or --secret", one_line(&name, 40)))
-            }
+            Some(name) => Err(format!(
+                "uses ${{{}}}, which has no value; give it one with `with`, `let`, --env or --secret",
+                one_line(&name, 40)
+            )),
             None => Ok(()),
         }
     }

@@ -51,11 +51,6 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
             away = (self.has_prepared_device || intent.is_some()).then_some(Away::Cleared);
         }
         self.has_used_app = true;
-        if away == Some(Away::Cleared) && !self.media.is_empty() {
-            self.perform(Action::ClearData)?;
-            self.media.clone().into_iter().try_for_each(|action| self.perform(action))?;
-            away = Some(Away::Stopped);
-        }
         let is_stopped = away >= Some(Away::Stopped);
         match (intent, away) {
             (Some(intent), _) => {
@@ -124,9 +119,7 @@ impl<L: Listener> FlowPlayer<'_, '_, L> {
     }
 
     pub(super) fn perform_as_given(&mut self, action: &Action) -> Result<(), FlowError> {
-        if matches!(action, Action::AddMedia { .. }) {
-            self.media.push(action.clone());
-        } else if self.away.is_some() {
+        if self.away.is_some() && !matches!(action, Action::AddMedia { .. }) {
             return Ok(());
         }
         // Enter has the work of the keyboard's Done.

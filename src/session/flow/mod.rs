@@ -78,8 +78,6 @@ struct FlowPlayer<'p, 'a, L> {
     has_used_app: bool,
     has_prepared_device: bool,
     is_landscape: bool,
-    /// Those that have put files on the device, which clearing the app's data must not lose.
-    media: Vec<Action>,
     /// A phone would be showing its keyboard, which takes the next Back.
     shows_keyboard: bool,
 }
@@ -109,7 +107,6 @@ impl<L: Listener> Session<'_, L> {
             has_used_app: !options.is_first_launch,
             has_prepared_device: false,
             is_landscape: false,
-            media: Vec::new(),
             shows_keyboard: false,
         };
         player.play_group(&flow.commands)
