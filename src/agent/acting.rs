@@ -7,6 +7,7 @@ use super::config::AgentConfig;
 use super::environment::{Directions, Environment, Feedback, Stop};
 use super::loading::LoadingWaiter;
 use super::loops::LoopGuard;
+use super::model::ModelPolicy;
 use super::rules::{Checkpoints, Forms, PlatformUse, Routes, Usages};
 use super::task::{ActionResult, AgentContext, Author, Note, Reflection};
 use crate::action::{Action, TouchStyle};
@@ -29,6 +30,8 @@ pub struct Agent<'a> {
     pub config: &'a AgentConfig,
     pub map: &'a mut Map,
     pub context: &'a mut AgentContext,
+    /// None under the rules alone, once a hybrid run has given it up, and during a task of the model's own.
+    pub model: Option<ModelPolicy>,
     /// Where it is. After `try_step` it has no controls, until `return_to_map`.
     pub place: Place,
     pub directions: Directions,
@@ -104,6 +107,7 @@ impl<'a> Agent<'a> {
             config,
             map,
             context,
+            model: None,
             place: Place::off_map(first_screen),
             directions: Directions::default(),
             is_finishing: false,

@@ -44,7 +44,8 @@ pub fn explore(
 ) -> Result<Option<NothingLeft>, ModelError> {
     context.has_goals = model.as_ref().is_some_and(ModelPolicy::has_goals);
     let mut agent = Agent::new(environment, config, map, context, first_screen);
-    let result = Queue::new(tactics::all(config, model)).run(&mut agent);
+    agent.model = model;
+    let result = Queue::new(tactics::all(config)).run(&mut agent);
     agent.end_task(Reflection::new(Outcome::Abandoned, "The run ended."));
     match result {
         Ok(()) => Ok(Some(NothingLeft)),

@@ -16,7 +16,7 @@ const FORMAT: u32 = 1;
 const TEMPLATE_HELP: &str = "a template is YAML with `system` and `user`, each a text in Jinja's syntax";
 /// How to read a screen and name an action, which several templates share.
 const ACTIONS: (&str, &str) = ("actions.txt", include_str!("../../prompts/actions.txt"));
-const TEMPLATES: [(Template, &str, &str); 7] = [
+const TEMPLATES: [(Template, &str, &str); 9] = [
     (Template::Planner, "planner.yaml", include_str!("../../prompts/planner.yaml")),
     (Template::Observer, "observer.yaml", include_str!("../../prompts/observer.yaml")),
     (Template::Actor, "actor.yaml", include_str!("../../prompts/actor.yaml")),
@@ -24,6 +24,8 @@ const TEMPLATES: [(Template, &str, &str); 7] = [
     (Template::Widgets, "widgets.yaml", include_str!("../../prompts/widgets.yaml")),
     (Template::ActorOnly, "actor-only.yaml", include_str!("../../prompts/actor-only.yaml")),
     (Template::Repair, "repair.yaml", include_str!("../../prompts/repair.yaml")),
+    (Template::DataVerdict, "data-verdict.yaml", include_str!("../../prompts/data-verdict.yaml")),
+    (Template::DataChecks, "data-checks.yaml", include_str!("../../prompts/data-checks.yaml")),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ pub enum Template {
     Widgets,
     ActorOnly,
     Repair,
+    DataVerdict,
+    DataChecks,
 }
 
 #[derive(Clone)]
@@ -74,10 +78,10 @@ impl Role {
 impl Template {
     pub fn role(self) -> Role {
         match self {
-            Self::Planner => Role::Planner,
+            Self::Planner | Self::DataChecks => Role::Planner,
             Self::Observer => Role::Observer,
             Self::Actor | Self::ActorOnly | Self::Repair => Role::Actor,
-            Self::Reflector => Role::Reflector,
+            Self::Reflector | Self::DataVerdict => Role::Reflector,
             Self::Widgets => Role::Summarizer,
         }
     }

@@ -25,7 +25,7 @@ impl Reproducer<'_> {
         let mut undecided = 0;
         for case in &cases {
             self.recorder.progress().detail(&format!("Confirming: {}", case.finding.title()));
-            undecided += usize::from(self.confirm_with_control(case)?.is_none());
+            undecided += usize::from(!self.confirm_with_control(case)?);
         }
         if undecided > 0 {
             let signs = count(undecided, "sign of wrong data was", "signs of wrong data were");
@@ -34,22 +34,23 @@ impl Reproducer<'_> {
         Ok(())
     }
 
-    /// None if the time ran out first.
-    fn confirm_with_control(&mut self, case: &Case) -> Result<Option<()>, SessionError> {
+    /// Returns whether there was time to decide.
+    fn confirm_with_control(&mut self, case: &Case) -> Result<bool, SessionError> {
         let attempt = &mut Attempt::new(case, AppData::Cleared, self.deadline);
-        let Some(found) = self.seek(attempt)? else { return Ok(attempt.is_complete.then_some(())) };
+        let Some(found) = self.seek(attempt)? else { return Ok(attempt.is_complete) };
         match self.passes_control(case, &found)? {
             Some(true) => {}
-            other => return Ok(other.map(drop)),
+            other => return Ok(other.is_some()),
         }
         attempt.deadline = Instant::now() + TIME_FOR_SHORTENING.min(self.time_left() / 4);
         let (short, is_shortest) = self.shorten(attempt, found.clone())?;
         let is_sound = short == found || self.passes_control(case, &short)? == Some(true);
         let (groups, is_shortest) = if is_sound { (short, is_shortest) } else { (found, false) };
         let confirmation = self.confirm(attempt, groups.concat(), is_shortest)?;
-        Ok(confirmation.filter(|confirmation| confirmation.reproduction.replays > 0).map(drop))
+        Ok(confirmation.is_some_and(|confirmation| confirmation.reproduction.replays > 0))
     }
 
+    /// None if the time ran out.
     fn passes_control(&mut self, case: &Case, path: &[StepGroup]) -> Result<Option<bool>, SessionError> {
         let control = case.finding.comparison().into_iter().flat_map(|comparison| &comparison.control);
         let steps = Vec::from_iter(path.concat().into_iter().chain(control.cloned().map(RecordedStep::new)));

@@ -1,6 +1,7 @@
 //! The model's policy. Each of the four roles has a file.
 
 mod actor;
+mod data;
 mod evidence;
 mod moves;
 mod observer;
@@ -14,6 +15,7 @@ mod screenshots;
 mod state;
 mod widgets;
 
+pub use data::{ProposedCheck, ProposedStep};
 pub use repair::{Fix, StuckStep};
 pub use state::{ModelPolicy, PromptContext};
 

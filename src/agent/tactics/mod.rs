@@ -26,7 +26,6 @@ mod widgets;
 use super::acting::Agent;
 use super::config::AgentConfig;
 use super::environment::Stop;
-use super::model::ModelPolicy;
 use super::strategy::Strategy;
 use crate::action::Action;
 
@@ -62,7 +61,7 @@ impl Candidate {
 }
 
 /// Each with its prior: the reward that it is taken to have earned before the run.
-pub fn all(config: &AgentConfig, model: Option<ModelPolicy>) -> Vec<(f64, Box<dyn Tactic>)> {
+pub fn all(config: &AgentConfig) -> Vec<(f64, Box<dyn Tactic>)> {
     fn entry(is_used: bool, prior: f64, tactic: impl Tactic + 'static) -> Option<(f64, Box<dyn Tactic>)> {
         is_used.then(|| (prior, Box::new(tactic) as Box<dyn Tactic>))
     }
@@ -70,7 +69,7 @@ pub fn all(config: &AgentConfig, model: Option<ModelPolicy>) -> Vec<(f64, Box<dy
     let has_rules = config.explores_by_rules();
     let is_simulated = has_rules && config.is_simulated;
     let table = [
-        model.and_then(|policy| entry(true, 100.0, model::Model::new(policy))),
+        entry(true, 100.0, model::Model::new()),
         entry(explores && config.strategy == Strategy::Random, 100.0, random::Random),
         entry(explores, 110.0, checks::Checks::default()),
         entry(explores, 110.0, settings::Settings::network_faults(config)),

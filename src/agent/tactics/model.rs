@@ -26,8 +26,6 @@ const TOKENS_PER_ACTION: u64 = 350;
 const MAX_SKIPS: u32 = 2;
 
 pub struct Model {
-    /// None once a hybrid run has given it up.
-    policy: Option<ModelPolicy>,
     /// Why the rules are giving it the next task, if they are.
     handover: Option<&'static str>,
     screens_given: BTreeSet<ScreenId>,
@@ -39,9 +37,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(policy: ModelPolicy) -> Self {
+    pub fn new() -> Self {
         Self {
-            policy: Some(policy),
             handover: None,
             screens_given: BTreeSet::new(),
             stall_limit: STALL_ACTIONS,
@@ -52,7 +49,7 @@ impl Model {
     }
 
     fn reason_for_handover(&mut self, agent: &Agent) -> Option<&'static str> {
-        let (map, screen, policy) = (&agent.map, agent.screen(), self.policy.as_ref()?);
+        let (map, screen, policy) = (&agent.map, agent.screen(), agent.model.as_ref()?);
         if std::mem::replace(&mut self.screens_at_last_task, map.screen_count()) < map.screen_count() {
             self.stall_limit = STALL_ACTIONS;
             self.last_tasks_left = LAST_TASKS;
@@ -80,7 +77,7 @@ impl Model {
 impl Tactic for Model {
     fn candidate(&mut self, agent: &Agent) -> Option<Candidate> {
         self.handover = None;
-        if self.policy.as_ref()?.has_goals() {
+        if agent.model.as_ref()?.has_goals() {
             return Some(Candidate::URGENT);
         }
         if agent.config.goals_only {
@@ -94,10 +91,11 @@ impl Tactic for Model {
     }
 
     fn run(&mut self, agent: &mut Agent) -> Result<(), Stop> {
-        let Some(policy) = &mut self.policy else { return Ok(()) };
+        let Some(mut policy) = agent.model.take() else { return Ok(()) };
         policy.handover = self.handover;
-        let result = run_task(policy, agent);
+        let result = run_task(&mut policy, agent);
         agent.context.has_goals = policy.has_goals();
+        agent.model = Some(policy);
         // The model may have turned the screen for a later task.
         agent.is_turned = false;
         let error = match result {
@@ -113,13 +111,34 @@ impl Tactic for Model {
                 self.skips += 1;
                 agent.act(Action::Key(Key::Back), "The model gave no usable plan for this screen.").map(drop)
             }
+            error => agent.give_up_model(error),
+        }
+    }
+}
+
+impl Agent<'_> {
+    /// Asks the model on behalf of the rules. None if there is no model, or it has just failed.
+    pub(super) fn consult<T>(
+        &mut self,
+        question: impl FnOnce(&mut ModelPolicy, &Screen, &mut AgentContext) -> Result<T, ModelError>,
+    ) -> Result<Option<T>, Stop> {
+        let Some(policy) = &mut self.model else { return Ok(None) };
+        match question(policy, &self.place.screen, self.context) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(ModelError::NoUsableReply) => Ok(None),
+            Err(error) => self.give_up_model(error).map(|()| None),
+        }
+    }
+
+    fn give_up_model(&mut self, error: ModelError) -> Result<(), Stop> {
+        match error {
             ModelError::Interrupted | ModelError::OutOfTime | ModelError::Diverged(_) => Err(error.into()),
             // An experiment must not change its method.
-            _ if !agent.config.strategy.has_rules() => Err(error.into()),
+            _ if !self.config.strategy.has_rules() => Err(error.into()),
             _ => {
-                self.policy = None;
-                agent.context.has_goals = false;
-                agent.context.notes.push(Note::Notice(format!("The run went on by rules alone, because {error}")));
+                self.model = None;
+                self.context.has_goals = false;
+                self.context.notes.push(Note::Notice(format!("The run went on by rules alone, because {error}")));
                 Ok(())
             }
         }

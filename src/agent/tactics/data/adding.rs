@@ -46,6 +46,7 @@ pub fn keep(tester: &mut Tester, first: &[Action], both: Steps) -> Outcome {
             .after(&both, mark)
             .shown_by(&[&once, &restart, &once], &[&once]);
     }
+    tester.form.screens = vec![tester.screen().clone()];
     let preparation = [both, restart].concat();
     if let Some(fault) = editing::reopen_and_cancel(tester, &preparation)? {
         return Ok(Some(fault));

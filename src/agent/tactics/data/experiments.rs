@@ -4,7 +4,12 @@
 
 use super::fault::Outcome;
 use super::tester::{FIRST, SECOND, Steps, Tester, give_up};
-use super::{Form, adding, deleting, editing};
+use super::{Form, adding, deleting, editing, proposed};
+use crate::agent::model::ProposedCheck;
+
+const MAX_PLAYS: u32 = 10;
+/// Each play of a proposed check adds this many actions to the wait for the next.
+const BACKOFF: u64 = 40;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Experiment {
@@ -16,6 +21,12 @@ pub enum Experiment {
     DeleteOnlyEntry,
     Rotate,
     Update,
+    Proposed {
+        check: ProposedCheck,
+        plays: u32,
+        /// The action from which it may be played.
+        due_at: u64,
+    },
 }
 
 impl Experiment {
@@ -40,8 +51,25 @@ impl Experiment {
             Self::DeleteOnlyEntry => "the only entry can be deleted",
             Self::Rotate => "a form that is rotated makes one entry",
             Self::Update => "entries are kept through the update",
+            Self::Proposed { check, .. } => return format!("See that this holds: {}", check.claim),
         };
         format!("See that {claim}")
+    }
+
+    pub fn is_due(&self, actions: u64) -> bool {
+        !matches!(self, Self::Proposed { due_at, .. } if actions < *due_at)
+    }
+
+    /// A check that is played again meets the data and the settings that exploring has brought since.
+    pub fn needs_later_data(&self) -> bool {
+        matches!(self, Self::Proposed { plays: 1.., .. })
+    }
+
+    /// The next play of a proposed check that has just passed.
+    pub fn again(self, actions: u64) -> Option<Self> {
+        let Self::Proposed { check, plays, .. } = self else { return None };
+        let plays = plays + 1;
+        (plays < MAX_PLAYS).then(|| Self::Proposed { check, plays, due_at: actions + u64::from(plays) * BACKOFF })
     }
 
     /// False if it needs a control that the form's entries have turned out to lack.
@@ -73,6 +101,7 @@ impl Experiment {
             Self::DeleteOnlyEntry => deleting::delete_only_entry(tester, first),
             Self::Rotate => adding::rotate(tester, first),
             Self::Update => add_second(tester).and_then(|both| adding::update(tester, both)),
+            Self::Proposed { check, .. } => add_second(tester).and_then(|both| proposed::play(check, tester, both)),
         }
     }
 }

@@ -6,6 +6,7 @@ mod deleting;
 mod editing;
 mod experiments;
 mod fault;
+mod proposed;
 mod searching;
 mod tester;
 
@@ -13,7 +14,7 @@ use std::collections::BTreeSet;
 
 use self::experiments::Experiment;
 use self::fault::Fault;
-use self::tester::{Tester, Way, give_up};
+use self::tester::{FIRST, SECOND, Tester, Way, give_up};
 use super::{Candidate, Tactic};
 use crate::action::{Action, ScriptStep};
 use crate::agent::acting::{Agent, Tally};
@@ -22,7 +23,7 @@ use crate::agent::rules::is_empty;
 use crate::agent::task::{Note, Outcome, Reflection};
 use crate::map::Control;
 use crate::oracle::{Comparison, Problem, ProblemKind};
-use crate::screen::Direction;
+use crate::screen::{Direction, Rect, Screen};
 use crate::vocabulary::Concept;
 
 const MAX_FORMS: usize = 12;
@@ -42,6 +43,7 @@ struct Form {
     /// The `activity_key` of the control that opens it, or else of its button.
     key: u64,
     has_opener: bool,
+    opener_bounds: Option<Rect>,
     /// Set if the explorer has made an entry with it.
     button: Option<Control>,
     /// Those still to come, in order.
@@ -52,6 +54,8 @@ struct Form {
     needs_data: bool,
     /// No search of its entries has failed.
     may_have_search: bool,
+    /// Its list and then what that led to, until the model has been shown them.
+    screens: Vec<Screen>,
     /// From a launch to the form.
     route: Vec<Action>,
     /// Those that have not failed, or else the one that has worked.
@@ -84,6 +88,9 @@ impl Data {
         let result = test(&experiment, form, &mut self.lists, agent);
         self.actions += agent.tally.actions;
         let was_missed = matches!(result, Err(Stop::Missed));
+        if matches!(result, Ok(None)) {
+            form.experiments.extend(experiment.again(agent.directions.actions));
+        }
         agent.end_task(match result {
             Err(stop @ (Stop::Halted | Stop::Model(_))) => return Err(stop),
             Ok(Some(seen)) => Reflection::new(Outcome::Done, &seen),
@@ -96,6 +103,12 @@ impl Data {
             form.experiments = experiments;
         } else if was_missed && !std::mem::replace(&mut form.needs_data, true) {
             form.experiments = experiments_for(agent);
+        }
+        if form.experiments.is_empty() && !form.screens.is_empty() {
+            let screens = std::mem::take(&mut form.screens);
+            let checks = agent.consult(|model, _, context| model.propose_checks(&screens, [FIRST, SECOND], context))?;
+            let first_play = |check| Experiment::Proposed { check, plays: 0, due_at: 0 };
+            form.experiments.extend(checks.into_iter().flatten().map(first_play));
         }
         Ok(())
     }
@@ -124,11 +137,13 @@ impl Data {
             self.forms.push(Form {
                 key,
                 has_opener,
+                opener_bounds: None,
                 button: None,
                 experiments: experiments_for(agent),
                 makes_entries: false,
                 needs_data: false,
                 may_have_search: true,
+                screens: Vec::new(),
                 route: Vec::new(),
                 ways_to_delete: [&ways[..], &[Direction::Left, Direction::Right].map(Way::Swipe)].concat(),
                 ways_to_edit: ways,
@@ -143,7 +158,7 @@ impl Data {
         if f64::from(self.actions + ACTIONS_PER_EXPERIMENT) > share && !agent.is_finishing {
             return None;
         }
-        let open = self.forms.iter().enumerate().filter(|(_, form)| !form.experiments.is_empty());
+        let open = self.forms.iter().enumerate().filter(|(_, form)| form.experiments.first().is_some_and(|next| next.is_due(agent.directions.actions)));
         open.min_by_key(|(_, form)| (!form.makes_entries, form.needs_data, form.button.is_none()))
             .map(|(index, _)| index)
     }
@@ -164,7 +179,7 @@ fn test(
     let is_on_base_build = *experiment == Experiment::Update;
     if is_on_base_build {
         agent.visit_base_build()?;
-    } else if form.needs_data {
+    } else if form.needs_data || experiment.needs_later_data() {
         agent.start_from_protected_data()?;
     } else {
         agent.start_from_first_data()?;
@@ -186,25 +201,35 @@ fn test(
     }
     let outcome = experiment.run(&mut tester, first);
     lists.extend(tester.form.makes_entries.then_some(list));
-    let Some(fault) = outcome? else { return Ok(None) };
-    let (is_certain, has_met_gap) = (fault.is_certain, tester.agent.tally.has_met_gap);
-    tracing::debug!(fault.title, fault.detail, is_certain, has_met_gap, "a fault of data");
-    let seen = fault.detail.clone();
-    // What followed from a gap in the device says nothing about the app.
-    if is_certain && !has_met_gap {
-        let problem = problem_of(fault, &tester);
-        agent.context.notes.push(Note::WrongData(Box::new(problem)));
-    }
-    Ok(Some(seen))
+    outcome?.map(|fault| report(fault, &mut tester)).transpose()
 }
 
-fn open(form: &Form, agent: &mut Agent) -> Result<(), Stop> {
+/// Passes the fault on to the run if it is certain, or if the model takes it for a bug. Returns what was seen.
+fn report(mut fault: Fault, tester: &mut Tester) -> Result<String, Stop> {
+    // What followed from a gap in the device says nothing about the app.
+    if tester.agent.tally.has_met_gap {
+        return Ok(format!("{} That may be due to a gap in the device.", fault.detail));
+    }
+    if !fault.is_certain {
+        let steps = [&tester.lead_in[..], &fault.preparation, &fault.test].concat();
+        let verdict = tester.agent.consult(|model, screen, context| model.judge_data(&steps, &fault.detail, screen, context))?;
+        let Some(reason) = verdict.flatten() else { return Ok(format!("{} The app may mean that.", fault.detail)) };
+        fault.detail = format!("{} In the model's opinion: {reason}", fault.detail);
+    }
+    let seen = fault.detail.clone();
+    let problem = problem_of(fault, tester);
+    tester.agent.context.notes.push(Note::WrongData(Box::new(problem)));
+    Ok(seen)
+}
+
+fn open(form: &mut Form, agent: &mut Agent) -> Result<(), Stop> {
     let target = agent.find_target(|control| (control.activity_key == form.key).then_some(0)).ok_or(Stop::Missed)?;
     let control = agent.follow_route(&target.control).map_err(|stop| match stop {
         Stop::Halted | Stop::Model(_) => stop,
         _ => Stop::Missed,
     })?;
     if form.has_opener {
+        form.opener_bounds = agent.place.widget_of(&control).map(|widget| widget.bounds);
         agent.perform(control.action(agent.screen(), |_| String::new()), "It opens the form.")?;
     }
     Ok(())

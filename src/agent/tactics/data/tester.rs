@@ -32,6 +32,7 @@ const MAX_STEPS_TO_FORM: usize = 2;
 const MAX_SCROLLS: usize = 3;
 /// From a row to its editor or its deletion.
 const MAX_TOUCHES: usize = 4;
+const MAX_SCREENS_FOR_MODEL: usize = 6;
 const REASON: &str = "It tests what the app keeps.";
 
 /// How to get from an entry's row to what can be done with the entry.
@@ -143,6 +144,10 @@ impl<'a, 'b> Tester<'a, 'b> {
         shows(self.screen(), text)
     }
 
+    pub fn row(&self, title: &str) -> Option<Row<'_>> {
+        Row::of(self.screen(), title, &TITLES)
+    }
+
     pub fn count(&self, text: &str) -> usize {
         matching(text).count_on(self.screen())
     }
@@ -228,12 +233,13 @@ impl<'a, 'b> Tester<'a, 'b> {
         // Advertising and analytics meet gaps at every launch.
         self.agent.tally.has_met_gap = has_met_gap;
         let mut route = self.lead_in.clone();
-        route.retain(|step| step.uses_a_control() && step.typing().is_none());
+        route.retain(Action::uses_a_control);
         let mut waits = LAUNCH_WAITS_MILLIS.into_iter();
         while !(self.is_at_list() && TITLES.iter().any(|title| self.shows(title))) {
             // Something that is made again is not the same thing.
             let makes_something = |step: &Action| self.target_of(step).is_some_and(|it| it.mentions(Concept::Create));
-            let steps = route.iter().enumerate();
+            let may_type = self.screen().has_password();
+            let steps = route.iter().enumerate().filter(|(_, step)| may_type || step.typing().is_none());
             let next = steps.filter_map(|(index, step)| Some((index, self.on_screen(step)?))).next();
             match next.filter(|(_, step)| !makes_something(step)) {
                 Some((index, step)) => {
@@ -379,6 +385,10 @@ impl<'a, 'b> Tester<'a, 'b> {
 
     pub fn take(&mut self, action: Action) -> Result<(), Stop> {
         let was_done = self.agent.try_step(action, REASON)?;
+        let (screen, seen) = (self.agent.screen(), &mut self.form.screens);
+        if (1..MAX_SCREENS_FOR_MODEL).contains(&seen.len()) && seen.iter().all(|earlier| earlier.id != screen.id) {
+            seen.push(screen.clone());
+        }
         if was_done && !self.agent.tally.has_left_app { Ok(()) } else { give_up("a step was refused or left the app") }
     }
 
@@ -417,9 +427,7 @@ impl<'a, 'b> Tester<'a, 'b> {
                 Some(field) if is_empty(field) || is_in_row => return Ok((length, Vec::new())),
                 Some(_) => {}
                 None => {
-                    let is_here = |&&index: &&usize| {
-                        self.lead_in[index] == Action::Key(Key::Menu) || self.target_of(&self.lead_in[index]).is_some()
-                    };
+                    let is_here = |&&index: &&usize| { let step = &self.lead_in[index]; (step.target().is_some() || *step == Action::Key(Key::Menu)) && self.opening_step(step).is_some() };
                     if let Some(&index) = openers.iter().find(is_here) {
                         return Ok((index, self.lead_in[index..].to_vec()));
                     }
@@ -436,7 +444,18 @@ impl<'a, 'b> Tester<'a, 'b> {
     fn opening_here(&self) -> Option<Steps> {
         match self.opening.first() {
             None => self.screen().locate(&self.title_field).map(|_| Vec::new()),
-            Some(first) => self.on_screen(first).map(|_| self.opening.clone()),
+            Some(first) => Some([&[self.opening_step(first)?], &self.opening[1..]].concat()),
+        }
+    }
+
+    /// An opener with no name is known by where it is, since each entry may bring more such controls.
+    fn opening_step(&self, step: &Action) -> Option<Action> {
+        match step.target().filter(|(target, _)| target.name.is_empty() && Some(*target) == self.opener.as_ref()) {
+            Some((target, _)) => {
+                let mut alike = self.screen().widgets_like(target);
+                alike.find(|widget| Some(widget.bounds) == self.form.opener_bounds).map(touch)
+            }
+            None => self.on_screen(step),
         }
     }
 
@@ -513,7 +532,7 @@ impl<'a, 'b> Tester<'a, 'b> {
     }
 
     fn first_step(&self, way: Way, title: &str, concept: Concept) -> Option<Action> {
-        let row = Row::of(self.screen(), title, &TITLES)?;
+        let row = self.row(title)?;
         let target = |ability| row.widget(ability).map(|widget| widget.locator.clone());
         match way {
             Way::Button => row.button(concept).map(touch),
