@@ -100,7 +100,7 @@ pub fn buttons(screen: &Screen) -> impl DoubleEndedIterator<Item = &Widget> {
 pub fn asks_for(button: &Widget, concept: Concept) -> bool {
     let is_symbol = |(meaning, symbols): &(Concept, &str)| {
         let first_word = button.locator.name.split([' ', '\u{fe0f}']).next().unwrap_or_default();
- *meaning == concept && first_word.chars().count() == 1 && symbols.contains(first_word)
+        *meaning == concept && first_word.chars().count() == 1 && symbols.contains(first_word)
     };
     let is_asked = button.asks_for(concept) || SYMBOLS.iter().any(is_symbol);
     is_asked && !(concept == Concept::Delete && button.mentions(Concept::Everything))

@@ -44,6 +44,7 @@ struct Form {
     key: u64,
     has_opener: bool,
     opener_bounds: Option<Rect>,
+    opener_activity: Option<String>,
     /// Set if the explorer has made an entry with it.
     button: Option<Control>,
     /// Those still to come, in order.
@@ -138,6 +139,7 @@ impl Data {
                 key,
                 has_opener,
                 opener_bounds: None,
+                opener_activity: None,
                 button: None,
                 experiments: experiments_for(agent),
                 makes_entries: false,
@@ -158,7 +160,11 @@ impl Data {
         if f64::from(self.actions + ACTIONS_PER_EXPERIMENT) > share && !agent.is_finishing {
             return None;
         }
-        let open = self.forms.iter().enumerate().filter(|(_, form)| form.experiments.first().is_some_and(|next| next.is_due(agent.directions.actions)));
+        let open = self
+            .forms
+            .iter()
+            .enumerate()
+            .filter(|(_, form)| form.experiments.first().is_some_and(|next| next.is_due(agent.directions.actions)));
         open.min_by_key(|(_, form)| (!form.makes_entries, form.needs_data, form.button.is_none()))
             .map(|(index, _)| index)
     }
@@ -212,7 +218,8 @@ fn report(mut fault: Fault, tester: &mut Tester) -> Result<String, Stop> {
     }
     if !fault.is_certain {
         let steps = [&tester.lead_in[..], &fault.preparation, &fault.test].concat();
-        let verdict = tester.agent.consult(|model, screen, context| model.judge_data(&steps, &fault.detail, screen, context))?;
+        let verdict =
+            tester.agent.consult(|model, screen, context| model.judge_data(&steps, &fault.detail, screen, context))?;
         let Some(reason) = verdict.flatten() else { return Ok(format!("{} The app may mean that.", fault.detail)) };
         fault.detail = format!("{} In the model's opinion: {reason}", fault.detail);
     }
@@ -228,6 +235,7 @@ fn open(form: &mut Form, agent: &mut Agent) -> Result<(), Stop> {
         Stop::Halted | Stop::Model(_) => stop,
         _ => Stop::Missed,
     })?;
+    form.opener_activity.clone_from(&agent.screen().activity);
     if form.has_opener {
         form.opener_bounds = agent.place.widget_of(&control).map(|widget| widget.bounds);
         agent.perform(control.action(agent.screen(), |_| String::new()), "It opens the form.")?;

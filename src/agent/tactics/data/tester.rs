@@ -84,7 +84,7 @@ impl<'a, 'b> Tester<'a, 'b> {
     /// With the form on the screen. It adds the first entry, which shows where the list is, and returns its steps too.
     pub fn start(agent: &'a mut Agent<'b>, form: &'a mut Form, start: usize) -> Result<(Self, Steps), Stop> {
         let list = agent.screen().clone();
-        let Some(title) = controls::title_field(&list) else { return give_up("no field takes a title") };
+        let Some(title) = controls::title_field(&list) else { return Err(Stop::Missed) };
         let title_field = title.locator.clone();
         let details_field = controls::details_field(&list, title).map(|field| field.locator.clone());
         let mut tester = Self {
@@ -170,7 +170,7 @@ impl<'a, 'b> Tester<'a, 'b> {
         }
         for direction in [Direction::Down, Direction::Up].into_iter().filter(|_| !self.shows(text)).collect::<Vec<_>>()
         {
-            if self.screen().widgets.iter().any(|list| list.scrolls.contains(&direction)) {
+            if self.scroll(direction).is_some() {
                 self.look_by_scrolling(text, direction)?;
             }
         }
@@ -426,8 +426,14 @@ impl<'a, 'b> Tester<'a, 'b> {
                 _ if !self.shows(FIRST) => {}
                 Some(field) if is_empty(field) || is_in_row => return Ok((length, Vec::new())),
                 Some(_) => {}
+                // The entry's own page may have a button like the list's.
+                None if screen.activity != self.form.opener_activity => {}
                 None => {
-                    let is_here = |&&index: &&usize| { let step = &self.lead_in[index]; (step.target().is_some() || *step == Action::Key(Key::Menu)) && self.opening_step(step).is_some() };
+                    let is_here = |&&index: &&usize| {
+                        let step = &self.lead_in[index];
+                        (step.target().is_some() || *step == Action::Key(Key::Menu))
+                            && self.opening_step(step).is_some()
+                    };
                     if let Some(&index) = openers.iter().find(is_here) {
                         return Ok((index, self.lead_in[index..].to_vec()));
                     }
@@ -572,7 +578,7 @@ impl<'a, 'b> Tester<'a, 'b> {
 
     fn scroll(&self, direction: Direction) -> Option<Action> {
         let lists =
-            self.screen().widgets.iter().filter(|list| list.field.is_none() && list.scrolls.contains(&direction));
+            self.screen().widgets.iter().filter(|list| list.locator.role == Role::List && list.scrolls.contains(&direction));
         lists
             .max_by_key(|list| list.bounds.area())
             .map(|list| Action::Scroll { target: list.locator.clone(), direction })
