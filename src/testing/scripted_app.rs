@@ -101,10 +101,6 @@ impl AppState {
         self.stack.last().and_then(|activity| activity.fields.get(id)).map_or("", String::as_str)
     }
 
-    pub fn set_field(&mut self, id: &str, text: &str) {
-        self.stack.last_mut().unwrap().fields.insert(id.to_owned(), text.to_owned());
-    }
-
     pub fn has(&self, key: &str) -> bool {
         self.data.contains_key(key)
     }

@@ -9,7 +9,6 @@ mod common;
 mod config;
 mod corpus;
 mod crashes;
-mod data;
 mod devices;
 mod diagnostics;
 mod exploring;

@@ -24,7 +24,7 @@ pub fn delete(tester: &mut Tester, both: Steps) -> Outcome {
     let left = tester.count(FIRST);
     let restart = tester.restart()?;
     if left > 0 {
-        if left < count || !tester.lacks(FIRST)? || !tester.shows(SECOND) {
+        if left != count || !tester.lacks(FIRST)? || !tester.shows(SECOND) {
             return give_up("the entry was not deleted");
         }
         return fault("stale-list", "The list still shows a deleted entry", "It stays in the list until a restart.")

@@ -17,9 +17,10 @@ pub fn reopen_and_cancel(tester: &mut Tester, preparation: &[Action]) -> Outcome
         && !tester.shows(details)
     {
         let detail = format!("\"{FIRST}\" was saved with \"{details}\", and its editor has {}.", field.describe());
+        // The typing is a part of the test, so that shortening cannot drop it.
         return Fault::new("lost-field", "A saved field is gone from its entry", detail)
-            .after(preparation, mark)
-            .shown_by(&[&opened, &title, &[expect_value(details)]], &[&opened, &title]);
+            .after(&[], tester.lead_in.len())
+            .shown_by(&[preparation, &opened, &title, &[expect_value(details)]], &[preparation, &opened, &title]);
     }
     if let Some((typed, cancelled)) = tester.cancel_edit(FIRST, THIRD)?
         && tester.keeps_showing(THIRD)?
@@ -56,17 +57,12 @@ pub fn edit(tester: &mut Tester, both: Steps) -> Outcome {
             return lost.shown_by(&[&edited, &new, &restart, &other, &new], &[&edited, &new]);
         }
         // A list may go on calling an entry by its first words, so the editor decides.
-        let Some(reopened) = tester.open_editor(FIRST)? else { return Ok(None) };
-        if field_holding(tester.screen(), THIRD).is_some() {
+        if tester.open_editor(FIRST)?.is_none() || field_holding(tester.screen(), THIRD).is_some() {
             return Ok(None);
         }
-        let title = "A saved edit is not kept";
-        return fault("lost-edit", title, "After a restart its editor has the old text.")
+        return fault("lost-edit", "A saved edit is not kept", "After a restart its editor has the old text.")
             .certain_if(was_accepted)
-            .shown_by(
-                &[&edited, &restart, &reopened, &[expect_value(THIRD)]],
-                &[&restart, &reopened, &[expect_value(FIRST)]],
-            );
+            .shown_by(&[&edited, &restart, &other, &new], &[&restart, &other, &[tester.expect(FIRST)]]);
     }
     if tester.shows(THIRD) && tester.lacks(SECOND)? {
         return fault(

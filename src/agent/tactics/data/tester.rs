@@ -577,8 +577,11 @@ impl<'a, 'b> Tester<'a, 'b> {
     }
 
     fn scroll(&self, direction: Direction) -> Option<Action> {
-        let lists =
-            self.screen().widgets.iter().filter(|list| list.locator.role == Role::List && list.scrolls.contains(&direction));
+        let lists = self
+            .screen()
+            .widgets
+            .iter()
+            .filter(|list| list.locator.role == Role::List && list.scrolls.contains(&direction));
         lists
             .max_by_key(|list| list.bounds.area())
             .map(|list| Action::Scroll { target: list.locator.clone(), direction })
