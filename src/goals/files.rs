@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{GoalTest, SavedScript, shown};
+use crate::action::Values;
 use crate::text::{printable, read_small_file};
 
 const EXTENSIONS: [&str; 2] = ["txt", "md"];
@@ -20,7 +21,7 @@ pub fn is_test_path(goal: &str) -> bool {
 }
 
 /// In the order of the paths, and by name within a folder. A file that is named twice counts once.
-pub fn load(paths: &[PathBuf]) -> Result<Vec<GoalTest>, String> {
+pub fn load(paths: &[PathBuf], values: &Values) -> Result<Vec<GoalTest>, String> {
     let mut tests = Vec::new();
     let mut files_read = Vec::new();
     let mut names_by_script = BTreeMap::new();
@@ -31,7 +32,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<GoalTest>, String> {
                 continue;
             }
             files_read.push(identity);
-            for test in tests_in(&file)? {
+            for test in tests_in(&file, values)? {
                 // Some file systems ignore case.
                 let script = shown(&test.script_path);
                 if let Some(other) = names_by_script.insert(script.to_lowercase(), test.name.clone()) {
@@ -72,7 +73,7 @@ fn text_files(path: &Path) -> Result<Vec<PathBuf>, String> {
     if files.is_empty() { Err(format!("the folder {name} holds no test; {HELP}")) } else { Ok(files) }
 }
 
-fn tests_in(file: &Path) -> Result<Vec<GoalTest>, String> {
+fn tests_in(file: &Path, values: &Values) -> Result<Vec<GoalTest>, String> {
     let text = read_small_file(file).map_err(|why| format!("{} cannot be used: {why}; {HELP}", file.display()))?;
     let mut tests = Vec::new();
     for (heading, goal) in sections(&text) {
@@ -85,7 +86,7 @@ fn tests_in(file: &Path) -> Result<Vec<GoalTest>, String> {
             return Err(format!("the test {name} is over {MAX_GOAL_CHARS} characters long; split it with headings"));
         }
         let script_path = file.with_extension(extension);
-        let saved = script_path.exists().then(|| SavedScript::load(&script_path)).transpose()?;
+        let saved = script_path.exists().then(|| SavedScript::load(&script_path, values)).transpose()?;
         tests.push(GoalTest { name, goal, script_path, saved });
     }
     if tests.is_empty() { Err(format!("{} holds no test; {HELP}", file.display())) } else { Ok(tests) }
@@ -138,7 +139,7 @@ mod tests {
             ("README.md", b"Our tests"),
             (".drafts/c.txt", b"Later"),
         ]);
-        let tests = load(&[folder.path().into(), folder.path().join("a.txt")]).unwrap();
+        let tests = load(&[folder.path().into(), folder.path().join("a.txt")], &Values::default()).unwrap();
         let script = |test: &GoalTest| shown(test.script_path.strip_prefix(folder.path()).unwrap());
         assert_eq!(
             Vec::from_iter(tests.iter().map(|test| format!("{}={}", script(test), test.goal))),
@@ -159,7 +160,7 @@ mod tests {
             (&[("a.txt", b"One"), ("a.yaml", b"steps: [back]")], "no step can fail"),
         ];
         for (files, expected) in cases {
-            let error = load(&[folder_with(files).path().into()]).err().unwrap();
+            let error = load(&[folder_with(files).path().into()], &Values::default()).err().unwrap();
             assert!(error.contains(expected), "{error}");
         }
     }

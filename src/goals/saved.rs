@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::action::{Action, Script, ScriptStep, Values};
 use crate::text::read_small_file;
@@ -13,6 +13,8 @@ const GOAL_COMMENT: &str = "# Goal: ";
 pub struct SavedScript {
     pub yaml: String,
     pub script: Script,
+    path: PathBuf,
+    values: Values,
 }
 
 /// What a repair does at one step.
@@ -29,19 +31,19 @@ pub fn script_text(goal: &str, comments: &[String], script: &Script) -> String {
 }
 
 impl SavedScript {
-    pub(super) fn load(path: &Path) -> Result<Self, String> {
-        let script = Script::load(path, &Values::default())?;
+    pub(super) fn load(path: &Path, values: &Values) -> Result<Self, String> {
+        let script = Script::load(path, values)?;
         let unusable = |why: &str| format!("in {}, {why}", path.display());
-        if !script.is_plain_list() || script.steps.iter().any(|step| step.is_optional || step.timeout.is_some()) {
-            return Err(unusable("the steps are more than a plain list; play such a script with `droidagent replay`"));
+        if script.flow.is_some() || script.compares_screenshots() || script.updates() {
+            return Err(unusable(
+                "there is a Maestro flow, `expect_screenshot` or `update`, which only `droidagent replay` plays",
+            ));
         }
         if !script.steps.iter().any(|step| step.action.is_assertion()) {
             return Err(unusable("no step can fail; add an `expect`, or delete the file to have it made again"));
         }
-        if script.updates() {
-            return Err(unusable("a step is `update`; play such a script with `droidagent replay`"));
-        }
-        Ok(Self { yaml: read_small_file(path).map_err(|why| unusable(&why))?, script })
+        let yaml = read_small_file(path).map_err(|why| unusable(&why))?;
+        Ok(Self { yaml, script, path: path.to_owned(), values: values.clone() })
     }
 
     /// Spaces and line breaks do not count. A script that names no goal is a person's own, and fits any.
@@ -67,8 +69,9 @@ impl SavedScript {
             lines.splice(start..if edit.is_removed { end } else { start }, added);
         }
         let yaml = lines.concat();
-        let script = Script { now: self.script.now, ..Script::parse(&yaml).ok()? };
-        assertions(&script).eq(assertions(&self.script)).then_some(Self { yaml, script })
+        let script = Script { now: self.script.now, ..Script::read(&yaml, &self.path, &self.values).ok()? };
+        let has_same_assertions = assertions(&script).eq(assertions(&self.script));
+        has_same_assertions.then(|| Self { yaml, script, path: self.path.clone(), values: self.values.clone() })
     }
 
     fn line_for(&self, action: &Action) -> String {
@@ -108,7 +111,8 @@ mod tests {
     use super::*;
 
     fn saved(yaml: &str) -> SavedScript {
-        SavedScript { yaml: yaml.to_owned(), script: Script::parse(yaml).unwrap() }
+        let script = Script::parse(yaml).unwrap();
+        SavedScript { yaml: yaml.to_owned(), script, path: PathBuf::new(), values: Values::default() }
     }
 
     fn edit(index: usize, is_removed: bool) -> BTreeMap<usize, StepEdit> {

@@ -101,7 +101,8 @@ impl Script {
         Self::read(yaml, Path::new(""), &Values::default())
     }
 
-    pub(super) fn read(yaml: &str, path: &Path, values: &Values) -> Result<Self, String> {
+    /// `path` is where the text is, or is to be, saved.
+    pub fn read(yaml: &str, path: &Path, values: &Values) -> Result<Self, String> {
         let file = parse_file(yaml)?;
         let is_plain_action = |step: &WrittenStep| matches!(&step.body, Body::Action(it) if !it.kind.is_assertion());
         let loose_format = file.steps.iter().all(is_plain_action).then_some(file.format);

@@ -20,7 +20,7 @@ impl RunConfig {
     /// This shard's share of the tests, checked against the app.
     pub(super) fn goal_tests(&self, subject: &Subject) -> Result<Vec<GoalTest>, Failure> {
         let paths = Vec::from_iter(self.test_paths().into_iter().map(PathBuf::from));
-        let mut tests = goals::load(&paths).map_err(bad_input)?;
+        let mut tests = goals::load(&paths, &self.subject.values()).map_err(bad_input)?;
         for test in &mut tests {
             subject.secrets.check(&test.goal).map_err(|why| bad_input(format!("in {}, {why}", test.name)))?;
             subject.secrets.redact(&mut test.goal);

@@ -288,3 +288,27 @@ fn a_secret_in_a_saved_script_reaches_neither_the_model_nor_the_runs_folder() {
         assert!(text.contains("${TOKEN}") && !text.contains("hunter2"), "{text}");
     }
 }
+
+#[test]
+fn a_persons_own_script_may_have_sub_flows_conditions_and_optional_steps() {
+    let (suite, server) = (Suite::new(), model());
+    let add = "steps:\n  - touch: New\n  - set_text: {name: Title, text: '${title}'}\n  - touch: Save\n";
+    fs::write(suite.path("add.yaml"), add).unwrap();
+    let own = "steps:\n  - touch: Menu\n    optional: true\n  - run: {file: add.yaml, with: {title: Mint}}\n  \
+               - touch: Nothing\n    if: Pinned\n  - expect: Mint\n";
+    fs::write(suite.path("pin.yaml"), own).unwrap();
+    for build in [Build::First, Build::Moved] {
+        assert_eq!(statuses(suite.run(build, "").assert_exit(0)), ["passed"]);
+    }
+    assert!(suite.run(Build::Renamed, &server.options("")).assert_exit(3).stdout.contains("is not repaired"));
+    assert_eq!(server.requests(), Vec::<Value>::new());
+}
+
+#[test]
+fn a_script_that_was_made_after_a_setup_script_plays_that_once() {
+    let (suite, setup) = (Suite::new(), file_with("steps:\n  - touch: Menu\n"));
+    fs::remove_file(suite.path("pin.yaml")).unwrap();
+    let options = format!("--setup {}", setup.path().display());
+    assert_eq!(statuses(suite.run(Build::Moved, &model().options(&options)).assert_exit(0)), ["written"]);
+    assert_eq!(statuses(suite.run(Build::Moved, &options).assert_exit(0)), ["passed"]);
+}

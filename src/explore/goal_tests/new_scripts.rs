@@ -55,6 +55,7 @@ fn new_script(test: &GoalTest, has_model: bool, state: &RunState) -> Result<Stri
         now: state.info.now,
         seed: state.info.now.map(|_| state.info.seed),
         keep_data: replays.keeps_data,
+        includes_setup: replays.steps.iter().any(|step| step.is_setup),
         steps: ScriptStep::recorded(replays.steps.iter().map(|step| step.action.clone())),
         ..Script::default()
     };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::action::{Action, Script, ScriptStep};
+use crate::action::{Action, Cursor, Next, Script, ScriptStep};
 use crate::explore::listener::RunListener;
 use crate::persona::Secrets;
 use crate::reproduce::{LAST_WAIT, STEP_TIMEOUT};
@@ -18,12 +18,14 @@ pub struct Player<'a> {
 pub enum Obstacle {
     /// The step of this index could not be taken on this screen.
     Stuck(usize, Box<Screen>),
+    /// The loop that begins at the step of this index does not end.
+    Endless(usize),
     AppStopped,
 }
 
 impl Player<'_> {
-    /// Launches the app for the script, and returns its steps with the values of its `let`. None if it does not apply.
-    pub fn start(&mut self, script: &Script, setup: Option<&Script>) -> Result<Option<Vec<ScriptStep>>, SessionError> {
+    /// Launches the app for the script, and returns it with the values of its `let`. None if it does not apply.
+    pub fn start(&mut self, script: &Script, setup: Option<&Script>) -> Result<Option<Script>, SessionError> {
         let clears = !script.keep_data && self.session.capabilities().may_clear_data;
         if self.session.launch_with(if clears { AppData::Cleared } else { AppData::Kept }, Origin::User)?.is_none() {
             return Err(self.session.does_not_start());
@@ -31,13 +33,32 @@ impl Player<'_> {
         let setup = setup.filter(|setup| !script.includes(setup));
         let screen = Setup::new(setup).play_if_needed(&mut self.session, Origin::User)?;
         let applies = script.when.as_ref().is_none_or(|when| when.holds_on(&screen));
-        Ok(script.with_values(&screen, &mut fastrand::Rng::new()).filter(|_| applies).map(|script| script.steps))
+        Ok(script.with_values(&screen, &mut fastrand::Rng::new()).filter(|_| applies))
     }
 
-    pub fn play_from(&mut self, first: usize, steps: &[ScriptStep]) -> Result<Option<Obstacle>, SessionError> {
+    /// Goes on from the cursor, after trying the step of the index `again` once more.
+    pub fn play(
+        &mut self,
+        steps: &[ScriptStep],
+        cursor: &mut Cursor,
+        mut again: Option<usize>,
+    ) -> Result<Option<Obstacle>, SessionError> {
         self.session.listener.explain_next_action("It is a step of a saved test.");
-        for (index, step) in steps.iter().enumerate().skip(first) {
-            let Some(screen) = self.wait_until(STEP_TIMEOUT, |screen| step.on(screen).is_some())? else {
+        loop {
+            let next = match again.take() {
+                Some(index) => Next::Step(index),
+                None => cursor.advance(|condition| self.session.meets(condition, Origin::User))?,
+            };
+            let index = match next {
+                Next::Step(index) => index,
+                Next::Endless(index) => return Ok(Some(Obstacle::Endless(index))),
+                Next::End => {
+                    return Ok(self.wait_until(LAST_WAIT, |_| false)?.is_none().then_some(Obstacle::AppStopped));
+                }
+            };
+            let step = &steps[index];
+            let timeout = step.timeout.unwrap_or(STEP_TIMEOUT);
+            let Some(screen) = self.wait_until(timeout, |screen| step.on(screen).is_some())? else {
                 return Ok(Some(Obstacle::AppStopped));
             };
             let was_taken = match step.on(&screen) {
@@ -46,11 +67,10 @@ impl Player<'_> {
                 Some(action) => self.perform(action)?,
                 None => false,
             };
-            if !was_taken {
+            if !was_taken && !step.is_optional {
                 return Ok(Some(Obstacle::Stuck(index, Box::new(screen))));
             }
         }
-        Ok(self.wait_until(LAST_WAIT, |_| false)?.is_none().then_some(Obstacle::AppStopped))
     }
 
     /// Returns whether it was carried out.

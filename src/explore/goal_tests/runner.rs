@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::player::{Obstacle, Player};
 use super::{record, with_offer};
-use crate::action::{Action, Script, ScriptStep};
+use crate::action::{Action, MAX_ROUNDS, Script, ScriptStep};
 use crate::agent::{Fix, Shard, StuckStep};
 use crate::device::Device;
 use crate::events::{RunState, Status, TestResult, TestStatus};
@@ -37,7 +37,7 @@ struct TestRunner<'a> {
 struct Attempt<'a> {
     test: &'a GoalTest,
     player: Player<'a>,
-    steps: Vec<ScriptStep>,
+    steps: &'a [ScriptStep],
     edits: BTreeMap<usize, StepEdit>,
 }
 
@@ -119,24 +119,34 @@ impl TestRunner<'_> {
         let listener = RunListener::new(recorder, Oracles::new(false), coordinator, settings.changes.as_ref());
         let session = Session::new(device, settings.session_config(), listener);
         let mut player = Player { session, secrets: &settings.secrets };
-        let Some(steps) = player.start(script, settings.setup.as_ref())? else {
+        let Some(script) = player.start(script, settings.setup.as_ref())? else {
             let why = "the first screen lacks what its `when` or its `let` needs".to_owned();
             return Ok((TestResult::new(&test.name, TestStatus::NotTested, why), BTreeMap::new()));
         };
-        let mut attempt = Attempt { test, player, steps, edits: BTreeMap::new() };
-        Ok((self.play_to_end(&mut attempt, may_repair)?, attempt.edits))
+        let mut attempt = Attempt { test, player, steps: &script.steps, edits: BTreeMap::new() };
+        Ok((self.play_to_end(&mut attempt, &script, may_repair)?, attempt.edits))
     }
 
-    fn play_to_end(&mut self, attempt: &mut Attempt, may_repair: bool) -> Result<TestResult, RunError> {
+    fn play_to_end(
+        &mut self,
+        attempt: &mut Attempt,
+        script: &Script,
+        may_repair: bool,
+    ) -> Result<TestResult, RunError> {
         let name = &attempt.test.name;
         let ended = |status, message: String| TestResult::new(name, status, message);
         let stops_before = stops_by_device(&self.recorder.state());
-        let mut next = 0;
+        let mut cursor = script.cursor();
+        let mut again = None;
         let mut fixes = 0;
         loop {
-            let (index, screen) = match attempt.player.play_from(next, &attempt.steps)? {
+            let (index, screen) = match attempt.player.play(attempt.steps, &mut cursor, again)? {
                 None => return Ok(ended(TestStatus::Passed, count(attempt.steps.len(), "step", "steps"))),
                 Some(Obstacle::Stuck(index, screen)) => (index, screen),
+                Some(Obstacle::Endless(index)) => {
+                    let why = format!("the loop at step {} has not ended after {MAX_ROUNDS} rounds", index + 1);
+                    return Ok(ended(TestStatus::Failed, why));
+                }
                 Some(Obstacle::AppStopped) if stops_by_device(&self.recorder.state()) > stops_before => {
                     let why = "a gap in the JVM device stopped the app; use a phone or an emulator";
                     return Ok(ended(TestStatus::NotTested, why.to_owned()));
@@ -150,6 +160,10 @@ impl TestRunner<'_> {
                 return stuck(TestStatus::Failed, format!("step {number} failed{}: {step}", after.unwrap_or_default()));
             }
             let fault = format!("step {number} no longer fits ({step})");
+            if !script.is_plain_list() {
+                let advice = "edit the script, since one with sub-flows, conditions or loops is not repaired";
+                return stuck(TestStatus::NotTested, format!("{fault}; {advice}"));
+            }
             let Some(model) = self.worker.settings.model.as_ref().filter(|_| may_repair) else {
                 let advice = "edit the script, or for a repair set OPENAI_API_KEY or --base-url";
                 return stuck(TestStatus::NotTested, format!("{fault}; {advice}"));
@@ -178,7 +192,7 @@ impl TestRunner<'_> {
             if !attempt.apply(index, action, is_removed)? {
                 return stuck(TestStatus::Failed, format!("{fault}, and the model's fix could not be carried out"));
             }
-            next = index + usize::from(is_removed);
+            again = (!is_removed).then_some(index);
         }
     }
 
