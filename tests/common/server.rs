@@ -21,7 +21,11 @@ impl Server {
     /// `answer` gets each chat request's number and body. An embedding has as many dimensions as its model's name
     /// has letters, and there are none from a model called `broken`, or after the first from `flaky`.
     pub fn start(answer: impl Fn(usize, &Value) -> Answer + Send + Sync + 'static) -> Self {
-        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        // A reply that is written in two parts would otherwise wait 40 ms for the first to be acknowledged.
+        #[cfg(unix)]
+        rustix::net::sockopt::set_tcp_nodelay(&listener, true).unwrap();
+        let server = tiny_http::Server::from_listener(listener, None).unwrap();
         let url = format!("http://{}/v1", server.server_addr());
         let (requests, answer) = (Arc::<Mutex<Vec<Value>>>::default(), Arc::new(answer));
         let seen = Arc::clone(&requests);

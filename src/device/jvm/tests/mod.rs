@@ -20,6 +20,8 @@ use crate::crash::{GapKind, Kind, LogEntry};
 use crate::device::{Device, Gesture};
 use crate::screen::{Direction, Role, Screen, Widget};
 
+const CHECKS: &str = "tests/apps/checks.apk";
+
 pub struct Quiet;
 
 impl Progress for Quiet {
@@ -31,7 +33,7 @@ struct Checks(JvmDevice);
 
 impl Checks {
     fn launch() -> Self {
-        Self::launch_apk("tests/apps/checks.apk")
+        Self::launch_apk(CHECKS)
     }
 
     fn launch_apk(path: &str) -> Self {
@@ -114,13 +116,42 @@ impl Checks {
     }
 }
 
+/// Each case starts at the app's launch with no data, as each script of a replay does. Starting a JVM takes longer than
+/// most cases.
+fn on_one_device(apk: &str, cases: &[fn(&mut Checks)]) {
+    let mut app = Checks::launch_apk(apk);
+    for (index, case) in cases.iter().enumerate() {
+        if index > 0 {
+            app.0.clear_data().unwrap();
+            app.log_entries();
+            app.relaunch();
+        }
+        case(&mut app);
+    }
+}
+
 fn minutes(count: u64) -> Gesture {
     Gesture::Wait { millis: count * 60_000 }
 }
 
 #[test]
-fn results_launch_modes_and_back_follow_the_activity_stack() {
-    let mut app = Checks::launch();
+fn activities_services_alarms_and_gestures_work() {
+    on_one_device(
+        CHECKS,
+        &[
+            results_launch_modes_and_back_follow_the_activity_stack,
+            services_start_and_bind_and_the_clock_is_virtual,
+            alarms_ring_and_jobs_run_when_their_time_comes,
+            a_screen_that_never_rests_is_read_all_the_same,
+            converted_code_compares_the_right_way_round,
+            a_restart_keeps_the_data_and_not_the_statics,
+            the_helper_refuses_a_node_that_a_dialog_has_covered,
+            dialogs_menus_toasts_and_every_gesture_work,
+        ],
+    );
+}
+
+fn results_launch_modes_and_back_follow_the_activity_stack(app: &mut Checks) {
     assert_eq!(app.tap("Ask").tap("Again").status(), "second got a new intent");
     assert_eq!(app.tap("Answer").status(), "request 7 gave 42");
     assert_eq!(app.tap("Ask").perform(Gesture::Key(KeyCode::BACK)).status(), "request 7 gave nothing");
@@ -129,18 +160,14 @@ fn results_launch_modes_and_back_follow_the_activity_stack() {
     assert_eq!(app.perform(Gesture::Key(KeyCode::BACK)).screen().activity, None);
 }
 
-#[test]
-fn services_start_and_bind_and_the_clock_is_virtual() {
-    let mut app = Checks::launch();
+fn services_start_and_bind_and_the_clock_is_virtual(app: &mut Checks) {
     assert_eq!(app.tap("Start service").status(), "the service announced its start");
     assert_eq!(app.tap("Bind service").status(), "bound after 1 start");
     assert_eq!(app.tap("Sleep an hour").status(), "asleep");
     assert_eq!(app.perform(Gesture::Wait { millis: 3_600_000 }).status(), "slept 60 minutes");
 }
 
-#[test]
-fn alarms_ring_and_jobs_run_when_their_time_comes() {
-    let mut app = Checks::launch();
+fn alarms_ring_and_jobs_run_when_their_time_comes(app: &mut Checks) {
     app.open("Later");
     assert_eq!(app.tap("Set alarm").tap("Clear alarm").screen().last_alarm, None);
     assert_eq!(app.tap("Schedule").tap("Pending").status(), "1 pending");
@@ -156,23 +183,18 @@ fn alarms_ring_and_jobs_run_when_their_time_comes() {
     assert_eq!(app.open("Later").screen().last_alarm, None, "but not a force-stop");
 }
 
-#[test]
-fn a_screen_that_never_rests_is_read_all_the_same() {
-    let mut app = Checks::launch();
+fn a_screen_that_never_rests_is_read_all_the_same(app: &mut Checks) {
     app.open("Later");
     let snapshot = app.tap("Flicker").0.relay(json!({"op": "snapshot"})).unwrap();
     assert_eq!(snapshot["settled"], false);
     assert_eq!(app.tap("Pending").status(), "0 pending");
 }
 
-#[test]
-fn converted_code_compares_the_right_way_round() {
-    assert_eq!(Checks::launch().tap("Compare").status(), "true true false false true");
+fn converted_code_compares_the_right_way_round(app: &mut Checks) {
+    assert_eq!(app.tap("Compare").status(), "true true false false true");
 }
 
-#[test]
-fn a_restart_keeps_the_data_and_not_the_statics() {
-    let mut app = Checks::launch();
+fn a_restart_keeps_the_data_and_not_the_statics(app: &mut Checks) {
     assert_eq!(app.tap("Count").tap("Count").status(), "static 2, saved 2");
     app.0.stop().unwrap();
     assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 3");
@@ -180,9 +202,7 @@ fn a_restart_keeps_the_data_and_not_the_statics() {
     assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 1");
 }
 
-#[test]
-fn dialogs_menus_toasts_and_every_gesture_work() {
-    let mut app = Checks::launch();
+fn dialogs_menus_toasts_and_every_gesture_work(app: &mut Checks) {
     assert_eq!(app.tap("Controls").tap("Dialog").screen().to_text(), "\"Sure?\"\n[e1] button \"YES\" id=button1");
     assert_eq!(app.tap("Yes").status(), "confirmed");
     assert_eq!(app.tap("Menu").tap("Last").status(), "chose Last");
@@ -209,9 +229,7 @@ fn dialogs_menus_toasts_and_every_gesture_work() {
     assert_eq!(&png[16..24], [1320u32.to_be_bytes(), 600u32.to_be_bytes()].concat());
 }
 
-#[test]
-fn the_helper_refuses_a_node_that_a_dialog_has_covered() {
-    let mut app = Checks::launch();
+fn the_helper_refuses_a_node_that_a_dialog_has_covered(app: &mut Checks) {
     let hold = app.tap("Controls").widget("Hold");
     app.tap("Dialog");
     let tap = app.0.perform(&Gesture::Tap { node: hold.node, at: hold.touch_point.unwrap() });
@@ -220,8 +238,11 @@ fn the_helper_refuses_a_node_that_a_dialog_has_covered() {
 }
 
 #[test]
-fn crashes_gaps_and_exits_are_told_apart() {
-    let mut app = Checks::launch();
+fn the_device_goes_on_after_the_app_fails() {
+    on_one_device(CHECKS, &[crashes_gaps_and_exits_are_told_apart, a_frozen_app_is_ended_and_keeps_its_data]);
+}
+
+fn crashes_gaps_and_exits_are_told_apart(app: &mut Checks) {
     // The second transaction would fail on a lock, or on the table, if the first were left open.
     for button in ["Crash in a thread", "Crash in a transaction", "Crash in a transaction"] {
         let entries = app.tap("Failures").tap(button).log_entries();
@@ -237,23 +258,20 @@ fn crashes_gaps_and_exits_are_told_apart() {
     assert_eq!(app.relaunch().status(), "provider started true");
 }
 
-#[test]
-fn a_frozen_app_is_ended_and_keeps_its_data() {
-    let mut app = Checks::launch();
+fn a_frozen_app_is_ended_and_keeps_its_data(app: &mut Checks) {
     let entries = app.tap("Count").tap("Failures").tap("Hang").log_entries();
     assert!(matches!(&entries[..], [LogEntry::Crash(crash)] if crash.kind == Kind::Anr), "{entries:?}");
     assert_eq!(app.relaunch().tap("Count").status(), "static 1, saved 2");
 }
 
 /// What the app manages when it goes for a file, a port and a variable of the test's.
-fn escapes(confinement: Confinement, network: bool) -> [String; 4] {
+fn escapes(app: &mut Checks, confinement: Confinement, network: bool) -> [String; 4] {
     let outside = tempfile::tempdir().unwrap();
     let file = outside.path().join("diary.txt");
     std::fs::write(&file, "private").unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port().to_string();
 
-    let mut app = Checks::launch();
     app.0.shut_down();
     (app.0.toolbox.confinement, app.0.toolbox.network) = (confinement, network);
     app.relaunch().tap("Escapes");
@@ -265,23 +283,23 @@ fn escapes(confinement: Confinement, network: bool) -> [String; 4] {
 }
 
 #[test]
-fn each_kind_of_confinement_keeps_the_app_from_files_ports_and_variables() {
+fn each_kind_of_confinement_keeps_the_app_from_the_files_ports_and_variables_that_it_reaches_with_none() {
+    let app = &mut Checks::launch();
     let kinds = Confinement::candidates();
     assert!(!kinds.is_empty());
     for kind in kinds {
         let expected = ["Read was refused", "Delete gave false", "Connect was refused", "Variable gave null"];
-        assert_eq!(escapes(kind.clone(), false), expected, "{kind:?}");
+        assert_eq!(escapes(app, kind.clone(), false), expected, "{kind:?}");
         assert_eq!(
-            escapes(kind.clone(), true)[..3],
+            escapes(app, kind.clone(), true)[..3],
             [expected[0], expected[1], "Connect gave true"],
             "{kind:?} with a network"
         );
     }
-}
-
-#[test]
-fn the_same_attempts_succeed_without_confinement() {
-    assert_eq!(escapes(Confinement::None, false)[..3], ["Read gave private", "Delete gave true", "Connect gave true"]);
+    assert_eq!(
+        escapes(app, Confinement::None, false)[..3],
+        ["Read gave private", "Delete gave true", "Connect gave true"]
+    );
 }
 
 #[test]

@@ -7,8 +7,17 @@ use super::*;
 use crate::screen::Picture;
 
 #[test]
-fn androids_library_works_where_the_jdks_differs() {
-    let mut app = Checks::launch();
+fn androids_library_saved_state_and_checkpoints_work() {
+    on_one_device(
+        CHECKS,
+        &[
+            androids_library_works_where_the_jdks_differs,
+            a_killed_app_comes_back_with_its_saved_state_and_a_checkpoint_gives_its_data_back,
+        ],
+    );
+}
+
+fn androids_library_works_where_the_jdks_differs(app: &mut Checks) {
     app.open("Platform");
     let expected = [
         ("Time zone", "9"),
@@ -49,10 +58,7 @@ fn https_reaches_the_host_as_on_an_emulator_and_trusts_the_users_authority() {
     let port = lines.find_map(|line| line.unwrap().strip_prefix("ACCEPT 127.0.0.1:").map(str::to_owned)).unwrap();
 
     let results = [Some(folder.path().join("ca.pem")), None].map(|user_ca| {
-        let mut app = Checks::launch_with(
-            "tests/apps/checks.apk",
-            JvmOptions { app_network: true, user_ca, ..JvmOptions::default() },
-        );
+        let mut app = Checks::launch_with(CHECKS, JvmOptions { app_network: true, user_ca, ..JvmOptions::default() });
         app.open("Platform").type_into("Address", &format!("https://10.0.2.2:{port}/")).tap("Fetch").status()
     });
     server.kill().unwrap();
@@ -61,9 +67,7 @@ fn https_reaches_the_host_as_on_an_emulator_and_trusts_the_users_authority() {
     assert!(results[1].starts_with("javax.net.ssl.SSL"), "{}", results[1]);
 }
 
-#[test]
-fn a_killed_app_comes_back_with_its_saved_state_and_a_checkpoint_gives_its_data_back() {
-    let mut app = Checks::launch();
+fn a_killed_app_comes_back_with_its_saved_state_and_a_checkpoint_gives_its_data_back(app: &mut Checks) {
     app.tap("Count").0.save_checkpoint(1).unwrap();
     app.tap("Count").perform(Gesture::Key(KeyCode::HOME)).0.destroy_activities().unwrap();
     assert_eq!(app.relaunch().status(), "provider started true, recreated");
@@ -94,14 +98,21 @@ fn an_edge_to_edge_app_has_system_bars_and_an_activity_in_a_tab_is_read() {
 #[test]
 fn a_phones_full_paths_work_with_and_without_confinement() {
     for unconfined in [false, true] {
-        let mut app = Checks::launch_with("tests/apps/checks.apk", JvmOptions { unconfined, ..JvmOptions::default() });
+        let mut app = Checks::launch_with(CHECKS, JvmOptions { unconfined, ..JvmOptions::default() });
         assert_eq!(app.open("Platform").tap("Paths").status(), "database 7, shared 3, other /sdcard2", "{unconfined}");
     }
 }
 
 #[test]
-fn classes_load_link_and_fail_as_on_art() {
-    let screen = Checks::launch_apk("tests/apps/linking.apk").screen();
+fn classes_and_links_are_resolved_as_on_android() {
+    on_one_device(
+        "tests/apps/linking.apk",
+        &[classes_load_link_and_fail_as_on_art, a_link_with_no_action_reaches_its_activity],
+    );
+}
+
+fn classes_load_link_and_fail_as_on_art(app: &mut Checks) {
+    let screen = app.screen();
     let lines = Vec::from_iter(screen.content().map(|line| line.trim_matches('"').to_owned()));
     let expected = [
         "method: 1",
@@ -129,9 +140,7 @@ fn classes_load_link_and_fail_as_on_art() {
     }
 }
 
-#[test]
-fn a_link_with_no_action_reaches_its_activity() {
-    let mut app = Checks::launch_apk("tests/apps/linking.apk");
+fn a_link_with_no_action_reaches_its_activity(app: &mut Checks) {
     app.0.stop().unwrap();
     let activity = "droidagent.linking.Home".to_owned();
     app.0.open(&Intent { activity: Some(activity), uri: Some("notes://7".into()), ..Intent::default() }).unwrap();

@@ -53,8 +53,21 @@ fn what_a_phone_refuses_is_refused() {
 }
 
 #[test]
-fn a_screenshot_has_the_apps_colours() {
-    let png = Checks::launch_apk(APK).0.screenshot().unwrap().unwrap();
+fn the_library_and_the_framework_are_androids() {
+    on_one_device(
+        APK,
+        &[
+            a_screenshot_has_the_apps_colours,
+            the_class_library_is_androids,
+            time_zones_locales_numbers_and_charsets_are_androids,
+            urls_files_streams_and_security_classes_are_androids,
+            accounts_providers_input_and_binding_are_as_on_a_phone,
+        ],
+    );
+}
+
+fn a_screenshot_has_the_apps_colours(app: &mut Checks) {
+    let png = app.0.screenshot().unwrap().unwrap();
     let picture = image::load_from_memory(&png).unwrap().into_rgb8();
     assert_eq!(picture.get_pixel(picture.width() - 1, picture.height() - 100).0, [0x10, 0x80, 0xf0]);
 }
@@ -116,8 +129,7 @@ fn back_and_the_apps_own_settings_work_as_on_android_16() {
     assert_eq!(app.relaunch().results(), ["created: en_US light"]);
 }
 
-#[test]
-fn the_class_library_is_androids() {
+fn the_class_library_is_androids(app: &mut Checks) {
     let expected = [
         "standalone day: Mon",
         "narrow: M-J +00:00",
@@ -150,11 +162,10 @@ fn the_class_library_is_androids() {
         "thai calendar: gregory",
         "no locale: allowed",
     ];
-    assert_eq!(Checks::launch_apk(APK).results_of("Library"), expected);
+    assert_eq!(app.results_of("Library"), expected);
 }
 
-#[test]
-fn time_zones_locales_numbers_and_charsets_are_androids() {
+fn time_zones_locales_numbers_and_charsets_are_androids(app: &mut Checks) {
     let expected = [
         "offset in 1880: 3208",
         "rules in 1880: +00:53:28",
@@ -191,11 +202,10 @@ fn time_zones_locales_numbers_and_charsets_are_androids() {
         "all styles: AD",
         "scanned: 40960",
     ];
-    assert_eq!(Checks::launch_apk(APK).results_of("Texts"), expected);
+    assert_eq!(app.results_of("Texts"), expected);
 }
 
-#[test]
-fn urls_files_streams_and_security_classes_are_androids() {
+fn urls_files_streams_and_security_classes_are_androids(app: &mut Checks) {
     let expected = [
         "dots: https://example.com/c/d",
         "new query: https://example.com/list/all?page=2",
@@ -257,11 +267,10 @@ fn urls_files_streams_and_security_classes_are_androids() {
         "datatypes: DatatypeConfigurationException",
         "cause in XML: null",
     ];
-    assert_eq!(Checks::launch_apk(APK).results_of("Streams"), expected);
+    assert_eq!(app.results_of("Streams"), expected);
 }
 
-#[test]
-fn accounts_providers_input_and_binding_are_as_on_a_phone() {
+fn accounts_providers_input_and_binding_are_as_on_a_phone(app: &mut Checks) {
     let expected = [
         "foreign account: SecurityException",
         "own account: true",
@@ -301,7 +310,7 @@ fn accounts_providers_input_and_binding_are_as_on_a_phone() {
         "service: unbound",
         "service: destroyed",
     ];
-    assert_eq!(Checks::launch_apk(APK).results_of("Framework"), expected);
+    assert_eq!(app.results_of("Framework"), expected);
 }
 
 #[test]

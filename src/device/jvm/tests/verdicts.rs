@@ -5,20 +5,18 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::crash::{Crash, Gap};
 
-struct Faults {
-    app: Checks,
+const APK: &str = "tests/apps/faults.apk";
+
+struct Faults<'a> {
+    app: &'a mut Checks,
     activity: &'static str,
     /// What the app tries to connect to. It is outside the sandbox.
     server: TcpListener,
 }
 
-impl Faults {
-    fn on(activity: &'static str) -> Self {
-        Self {
-            app: Checks::launch_apk("tests/apps/faults.apk"),
-            activity,
-            server: TcpListener::bind("127.0.0.1:0").unwrap(),
-        }
+impl<'a> Faults<'a> {
+    fn on(app: &'a mut Checks, activity: &'static str) -> Self {
+        Self { app, activity, server: TcpListener::bind("127.0.0.1:0").unwrap() }
     }
 
     /// In a new process.
@@ -30,7 +28,7 @@ impl Faults {
             .0
             .open(&Intent { action: Some("android.intent.action.VIEW".into()), uri, ..Intent::to_activity(&activity) })
             .unwrap();
-        &mut self.app
+        self.app
     }
 
     fn entries_of(&mut self, button: &str) -> Vec<LogEntry> {
@@ -73,8 +71,18 @@ impl Faults {
 }
 
 #[test]
-fn a_main_thread_that_the_app_holds_up_is_an_anr_with_an_id_of_its_own() {
-    let mut faults = Faults::on("Freezes");
+fn freezes_are_told_from_waits() {
+    on_one_device(
+        APK,
+        &[
+            a_main_thread_that_the_app_holds_up_is_an_anr_with_an_id_of_its_own,
+            short_waits_polling_and_the_devices_own_delays_are_not_the_apps_anr,
+        ],
+    );
+}
+
+fn a_main_thread_that_the_app_holds_up_is_an_anr_with_an_id_of_its_own(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Freezes");
     let mut ids = BTreeSet::new();
     for button in ["Wait", "Latch", "Semaphore", "Long sleep", "Join", "Watch the clock", "Spin"] {
         let crash = faults.own_crash_of(button);
@@ -93,9 +101,8 @@ fn a_main_thread_that_the_app_holds_up_is_an_anr_with_an_id_of_its_own() {
     assert_eq!(faults.open().status(), "ready");
 }
 
-#[test]
-fn short_waits_polling_and_the_devices_own_delays_are_not_the_apps_anr() {
-    let mut faults = Faults::on("Freezes");
+fn short_waits_polling_and_the_devices_own_delays_are_not_the_apps_anr(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Freezes");
     assert_eq!(faults.entries_of("Short waits"), []);
     assert_eq!(faults.app.status(), "waited 4 s");
     assert_eq!(faults.entries_of("Poll"), []);
@@ -105,8 +112,20 @@ fn short_waits_polling_and_the_devices_own_delays_are_not_the_apps_anr() {
 }
 
 #[test]
-fn what_would_fail_on_a_phone_too_is_the_apps_crash() {
-    let mut faults = Faults::on("Throws");
+fn timers_exits_gaps_and_crashes_are_told_apart() {
+    on_one_device(
+        APK,
+        &[
+            the_jdks_timers_and_timed_waits_follow_the_virtual_clock,
+            an_exit_after_arranging_a_restart_or_closing_the_app_is_no_crash,
+            what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind,
+            what_would_fail_on_a_phone_too_is_the_apps_crash,
+        ],
+    );
+}
+
+fn what_would_fail_on_a_phone_too_is_the_apps_crash(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Throws");
     for (button, class) in [
         ("Method", "NoSuchMethodError"),
         ("Field", "NoSuchFieldError"),
@@ -126,18 +145,16 @@ fn what_would_fail_on_a_phone_too_is_the_apps_crash() {
     assert_eq!(faults.app.status(), "logged");
 }
 
-#[test]
-fn an_exit_after_arranging_a_restart_or_closing_the_app_is_no_crash() {
-    let mut faults = Faults::on("Exits");
+fn an_exit_after_arranging_a_restart_or_closing_the_app_is_no_crash(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Exits");
     for button in ["New task", "Alarm", "Finish"] {
         assert_eq!(faults.entries_of(button), [], "{button}");
     }
     assert_eq!(faults.own_crash_of("Fail").kind, Kind::Exit);
 }
 
-#[test]
-fn what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind() {
-    let mut faults = Faults::on("Throws");
+fn what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Throws");
     assert_eq!(faults.fatal_gap_of("Provider"), GapKind::Platform);
     assert!(faults.crash_of("Packages").doubt.unwrap().gap.contains("the program pm is missing"));
     assert!(faults.crash_of("Icon").doubt.unwrap().gap.contains("WebViewProvider.getFavicon"));
@@ -171,9 +188,8 @@ fn what_the_device_lacks_is_a_gap_or_a_doubt_of_its_kind() {
     assert!(tree.to_string().contains("android.webkit.WebView"), "{tree}");
 }
 
-#[test]
-fn the_jdks_timers_and_timed_waits_follow_the_virtual_clock() {
-    let mut faults = Faults::on("Timers");
+fn the_jdks_timers_and_timed_waits_follow_the_virtual_clock(app: &mut Checks) {
+    let mut faults = Faults::on(app, "Timers");
     for button in ["Timer", "Executor", "Park", "Monitor"] {
         let app = faults.open().tap(button);
         assert_eq!(app.perform(Gesture::Wait { millis: 25_000 }).status(), "ready", "{button}");
