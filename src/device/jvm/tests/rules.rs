@@ -60,7 +60,6 @@ fn the_library_and_the_framework_are_androids() {
             a_screenshot_has_the_apps_colours,
             the_class_library_is_androids,
             time_zones_locales_numbers_and_charsets_are_androids,
-            urls_files_streams_and_security_classes_are_androids,
             accounts_providers_input_and_binding_are_as_on_a_phone,
         ],
     );
@@ -205,7 +204,8 @@ fn time_zones_locales_numbers_and_charsets_are_androids(app: &mut Checks) {
     assert_eq!(app.results_of("Texts"), expected);
 }
 
-fn urls_files_streams_and_security_classes_are_androids(app: &mut Checks) {
+#[test]
+fn urls_files_streams_and_security_classes_are_androids() {
     let expected = [
         "dots: https://example.com/c/d",
         "new query: https://example.com/list/all?page=2",
@@ -267,7 +267,7 @@ fn urls_files_streams_and_security_classes_are_androids(app: &mut Checks) {
         "datatypes: DatatypeConfigurationException",
         "cause in XML: null",
     ];
-    assert_eq!(app.results_of("Streams"), expected);
+    assert_eq!(Checks::launch_apk(APK).results_of("Streams"), expected);
 }
 
 fn accounts_providers_input_and_binding_are_as_on_a_phone(app: &mut Checks) {
