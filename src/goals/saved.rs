@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::action::{Action, Script, ScriptStep};
+use crate::action::{Action, Script, ScriptStep, Values};
 use crate::text::read_small_file;
 
 /// Before each line of the goal that the script was made for.
@@ -30,8 +30,11 @@ pub fn script_text(goal: &str, comments: &[String], script: &Script) -> String {
 
 impl SavedScript {
     pub(super) fn load(path: &Path) -> Result<Self, String> {
-        let script = Script::load(path)?;
+        let script = Script::load(path, &Values::default())?;
         let unusable = |why: &str| format!("in {}, {why}", path.display());
+        if !script.is_plain_list() || script.steps.iter().any(|step| step.is_optional || step.timeout.is_some()) {
+            return Err(unusable("the steps are more than a plain list; play such a script with `droidagent replay`"));
+        }
         if !script.steps.iter().any(|step| step.action.is_assertion()) {
             return Err(unusable("no step can fail; add an `expect`, or delete the file to have it made again"));
         }

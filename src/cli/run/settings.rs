@@ -52,7 +52,7 @@ impl RunConfig {
         let subject = self.subject.resolve(&self.device.within(self.deadline), self.jobs, self.code_coverage)?;
         let deny = self.deny.rules(&subject)?;
         let tests = self.goal_tests(&subject)?;
-        let checks = self.findings.checks(&subject)?;
+        let checks = self.findings.checks(&subject, &self.subject.values())?;
         let Subject { app, launcher, mapping, persona, secrets, setup, configuration, mut targets, apk_sha256 } =
             subject;
         // Small enough to type, and for any JSON reader to keep exact.

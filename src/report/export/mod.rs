@@ -109,6 +109,7 @@ impl<'a> Flow<'a> {
             now: self.start.map(|(now, _)| now),
             seed: self.start.map(|(_, seed)| seed),
             keep_data: self.keeps_data,
+            includes_setup: self.steps.iter().any(|step| step.is_setup),
             steps: ScriptStep::recorded(self.steps.iter().map(|step| step.action.clone())),
             ..Script::default()
         }
