@@ -71,6 +71,9 @@ impl<'a> Driver<'a> {
     /// The action with its activity's full name, and placeholders for any secrets. The error is the user's to fix.
     pub fn checked(&self, mut action: Action) -> Result<Action, String> {
         let Subject { app, secrets, .. } = self.subject;
+        if action.looks_outside_app() && !self.session.capabilities().is_simulated {
+            return Err(format!("`{}` works only on the JVM device; pass --device jvm", action.kind().name));
+        }
         match &mut action {
             Action::Open(Intent { activity: Some(name), .. }) => {
                 let activity = app.find_enabled(name);
@@ -145,8 +148,12 @@ impl<'a> Driver<'a> {
             Ok(action) => self.act(action)?,
             Err(why) => Outcome::Refused(why),
         };
-        if let Some((_, given)) = self.steps.get_mut(earlier_steps).filter(|_| keeps_wording) {
-            *given = Some(step.clone());
+        if let Some((taken, given)) = self.steps.get_mut(earlier_steps).filter(|_| keeps_wording) {
+            let given = given.insert(step.clone());
+            // It has an activity's full name.
+            if matches!(taken, Action::Open(_)) {
+                given.action = taken.clone();
+            }
         }
         Ok(outcome)
     }

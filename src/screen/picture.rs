@@ -56,9 +56,12 @@ impl Picture {
     /// How many pixels of each colour this area of the screen has.
     pub fn colours_in(&self, area: Rect, screen: &Screen) -> BTreeMap<[u8; 3], usize> {
         let mut colours = BTreeMap::new();
-        for at in self.place(area, screen).offset(-1).points() {
-            if let Some(pixel) = self.0.get_pixel_checked(at.x.cast_unsigned(), at.y.cast_unsigned()) {
-                *colours.entry(pixel.0).or_default() += 1;
+        let area = self.place(area, screen).offset(-1).intersection(&self.bounding_box());
+        let (pixels, _) = self.0.as_chunks::<3>();
+        for y in area.rows() {
+            let start = y as usize * self.0.width() as usize + area.top_left.x as usize;
+            for run in pixels[start..][..area.size.width as usize].chunk_by(PartialEq::eq) {
+                *colours.entry(run[0]).or_default() += run.len();
             }
         }
         colours
@@ -77,7 +80,8 @@ impl Picture {
             return self.clone();
         }
         let scale = |side: u32| (side * longer_side / width.max(height)).max(1);
-        Self(image::imageops::thumbnail(&self.0, scale(width), scale(height)))
+        // Unlike the generic functions of `imageops`, this is optimised in a debug build too.
+        Self(DynamicImage::from(self.0.clone()).thumbnail_exact(scale(width), scale(height)).into_rgb8())
     }
 
     /// Draws a box around each widget, with its ref in the corner where the picture is plainest.

@@ -55,7 +55,7 @@ fn a_coding_agent_makes_a_note_meets_a_crash_replays_its_script_and_cancels_a_ru
         ("undo too many", true, "a list of 3 steps"),
         ("undo", false, "There are no steps"),
         ("count", true, "the screen has 1 match"),
-        ("steps", false, "\n5. touch control with id new_note\n6. rotate"),
+        ("steps", false, "\n5. touch button above \"SYNC NOW\"\n6. rotate"),
         ("bad update", true, "absent.apk"),
         ("expect", false, "row \"Tea ${PIN}\""),
         ("crash", false, "ClassCastException"),

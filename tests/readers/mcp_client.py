@@ -54,7 +54,7 @@ async def main(program, apk, folder):
         ("expect", "act", {"action": "expect", "text": "Tea ${PIN}"}),
         ("count", "act", {"action": "expect", "target": {"matches": "^Tea", "role": "row", "count": 2}}),
         ("picture", "screenshot", {}),
-        ("crash", "play_steps", {"steps": [{"touch": {"resource_id": "new_note"}}, "rotate", "back"]}),
+        ("crash", "play_steps", {"steps": [{"touch": {"role": "button", "above": "SYNC NOW"}}, "rotate", "back"]}),
         ("steps", "list_steps", {}),
         ("log", "read_log", {"lines": 200}),
         ("filtered log", "read_log", {"level": "E", "tag": "AndroidRuntime", "matches": "FATAL"}),

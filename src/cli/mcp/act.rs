@@ -72,8 +72,8 @@ impl ActArguments {
                 Parameter::Entry => {
                     json!({"name": name, "control": self.control, "reply": self.text, "killed": self.killed})
                 }
-                Parameter::Fields(_) => json!({}),
-                _ => json!({"name": self.text.as_ref().or(name)}),
+                Parameter::Expectation => json!({"name": self.text.as_ref().or(name)}),
+                Parameter::Duration | Parameter::Configuration | Parameter::Fields(_) => continue,
             };
             keys.extend(own.as_object().cloned().into_iter().flatten().filter(|(_, value)| !value.is_null()));
         }
@@ -85,8 +85,8 @@ impl ActArguments {
 }
 
 /// Those that an agent is told to give for this parameter.
-pub fn argument_names(parameter: &Parameter) -> &'static str {
-    match parameter {
+pub fn argument_names(parameter: &Parameter) -> String {
+    let names = match parameter {
         Parameter::Target(_) => "target",
         Parameter::Text | Parameter::Share => "text",
         Parameter::Entry => "target, control, killed",
@@ -96,9 +96,10 @@ pub fn argument_names(parameter: &Parameter) -> &'static str {
         Parameter::Duration => "millis",
         Parameter::Intent => "activity, uri",
         Parameter::Configuration => "configuration",
-        Parameter::Fields(_) => "target as an object",
         Parameter::Expectation => "text or target",
-    }
+        Parameter::Fields(example) => return format!("target like {example}"),
+    };
+    names.to_owned()
 }
 
 #[cfg(test)]
@@ -113,7 +114,8 @@ mod tests {
             "percent": 80, "millis": 1500, "activity": ".Main", "uri": "notes://1", "configuration": {"dark": true},
         });
         for kind in KINDS {
-            let names = kind.parameters.iter().flat_map(|parameter| argument_names(parameter).split([',', ' ']));
+            let names = Vec::from_iter(kind.parameters.iter().map(argument_names)).join(" ");
+            let names = names.split([',', ' ']);
             let mut arguments =
                 Map::from_iter(names.filter_map(|name| Some((name.into(), examples.get(name)?.clone()))));
             arguments.insert("action".into(), kind.name.into());

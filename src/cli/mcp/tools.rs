@@ -18,7 +18,8 @@ const TARGET: &str = "A ref from the last screen, such as e3, a control's name, 
 const STEPS: &str = "Each is an action of act, as a script writes it: \"back\", {\"touch\": \"Save\"}, {\"set_text\": \
     {\"name\": \"Title\", \"text\": \"Tea\"}}, {\"wait\": \"2h\"}, {\"expect\": {\"name\": \"Tea\", \"count\": 1}}. A \
     control has the keys of act's target. Refs are those of the screen before the first step: {\"touch\": \"e3\"}, \
-    {\"set_text\": {\"ref\": \"e2\", \"text\": \"Tea\"}}";
+    {\"set_text\": {\"ref\": \"e2\", \"text\": \"Tea\"}}. Beside its action, a step may have \"optional\": true and \
+    \"timeout\": \"30s\"";
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", content = "arguments", rename_all = "snake_case", deny_unknown_fields)]
@@ -75,7 +76,7 @@ pub fn all(is_isolated: bool) -> Vec<Tool> {
             .with_annotations(annotations.clone())
     };
     let step = json!({
-        "action": {"type": "string", "enum": KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>(), "description": list_of_actions()},
+        "action": {"type": "string", "enum": actions().map(|kind| kind.name).collect::<Vec<_>>(), "description": list_of_actions()},
         "target": {"anyOf": text_or_object, "description": TARGET},
         "text": text("What to type, choose, scroll to, expect, share or reply"),
         "direction": {"type": "string", "enum": ["up", "down", "left", "right"]},
@@ -166,6 +167,11 @@ pub fn all(is_isolated: bool) -> Vec<Tool> {
     ]
 }
 
+/// A stored picture belongs to a script's file.
+fn actions() -> impl Iterator<Item = &'static ActionKind> {
+    KINDS.iter().filter(|kind| kind.name != "expect_screenshot")
+}
+
 /// It is not in the tool's description, which Claude Code cuts at 2,048 characters.
 fn list_of_actions() -> String {
     let line = |kind: &ActionKind| {
@@ -176,5 +182,5 @@ fn list_of_actions() -> String {
             kind.help
         )
     };
-    Vec::from_iter(KINDS.iter().map(line)).join("\n")
+    Vec::from_iter(actions().map(line)).join("\n")
 }
