@@ -55,6 +55,9 @@ final class JvmHost implements Host {
   private final Commands commands;
   private final List<InputEvent> undelivered = new ArrayList<>();
 
+  /** Of the latest reading. */
+  private Sources sources;
+
   JvmHost(AppProcess process, SystemServer system) {
     this.process = process;
     this.system = system;
@@ -72,6 +75,7 @@ final class JvmHost implements Host {
 
   @Override
   public List<HostWindow> windows() {
+    sources = new Sources(process.code());
     List<HostWindow> windows = new ArrayList<>();
     for (Rect bar : system.windows().barFrames()) {
       // The app's windows have positive ids.
@@ -125,6 +129,11 @@ final class JvmHost implements Host {
   @Override
   public int textColor(AccessibilityNodeInfo node) {
     return TextViews.colorOf(node);
+  }
+
+  @Override
+  public void addSource(JsonWriter json, AccessibilityNodeInfo node) throws IOException {
+    sources.write(json, node);
   }
 
   @Override

@@ -4,9 +4,7 @@ import android.graphics.Color;
 import android.text.Layout;
 import android.text.Spanned;
 import android.view.View;
-import android.view.accessibility.AccessibilityNodeIdManager;
 import android.view.accessibility.AccessibilityNodeInfo;
-import android.view.accessibility.AccessibilityNodeProvider;
 import android.widget.Button;
 import android.widget.CompoundButton;
 import android.widget.TextView;
@@ -17,12 +15,12 @@ final class TextViews {
 
   /** Whether the text does not fit its view. A line that a label ends in an ellipsis on purpose does not count. */
   static boolean isCut(AccessibilityNodeInfo node) {
-    return viewOf(node) instanceof TextView text && !node.isEditable() && text.getMovementMethod() == null && isCut(text);
+    return Views.of(node) instanceof TextView text && !node.isEditable() && text.getMovementMethod() == null && isCut(text);
   }
 
   /** Transparent unless all of the text is drawn in one opaque colour. */
   static int colorOf(AccessibilityNodeInfo node) {
-    if (!(viewOf(node) instanceof TextView text) || text.getText() instanceof Spanned || text.getLayout() == null || text.getTextSize() < 1) {
+    if (!(Views.of(node) instanceof TextView text) || text.getText() instanceof Spanned || text.getLayout() == null || text.getTextSize() < 1) {
       return Color.TRANSPARENT;
     }
     for (Object view = text; view instanceof View shown; view = shown.getParent()) {
@@ -31,13 +29,6 @@ final class TextViews {
       }
     }
     return Color.alpha(text.getCurrentTextColor()) == 0xff ? text.getCurrentTextColor() : Color.TRANSPARENT;
-  }
-
-  /** Null for a virtual node, such as one of Compose. */
-  private static View viewOf(AccessibilityNodeInfo node) {
-    long id = node.getSourceNodeId();
-    boolean isView = AccessibilityNodeInfo.getVirtualDescendantId(id) == AccessibilityNodeProvider.HOST_VIEW_ID;
-    return isView ? AccessibilityNodeIdManager.getInstance().findView(AccessibilityNodeInfo.getAccessibilityViewId(id)) : null;
   }
 
   private static boolean isCut(TextView view) {

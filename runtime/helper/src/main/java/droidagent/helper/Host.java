@@ -48,6 +48,9 @@ public interface Host {
     return Color.TRANSPARENT;
   }
 
+  /** Adds the field that says where the app's source has the node, if this device can tell. */
+  default void addSource(JsonWriter json, AccessibilityNodeInfo node) throws IOException {}
+
   /** The foreground activity as {@code package/class}, or null if there is none to name. */
   String foregroundActivity();
 

@@ -62,6 +62,9 @@ final class NodeWriter {
     if (color != Color.TRANSPARENT) {
       json.name("text_color").beginArray().value(Color.red(color)).value(Color.green(color)).value(Color.blue(color)).endArray();
     }
+    if (node.isClickable() || node.isEditable() || node.isScrollable() || node.getText() != null) {
+      host.addSource(json, node);
+    }
     actions(json, node);
     json.endObject();
   }

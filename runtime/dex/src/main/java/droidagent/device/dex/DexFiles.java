@@ -81,6 +81,11 @@ public final class DexFiles {
     return file.clzs.get(0);
   }
 
+  /** Null if there is no such class, or it has none. */
+  public String sourceDebugExtension(String name) {
+    return has(name) && Annotations.system(read(name, DexFileReader.SKIP_CODE).anns, "SourceDebugExtension", "value") instanceof String text ? text : null;
+  }
+
   int access(String name) {
     return classes.get(name).access();
   }

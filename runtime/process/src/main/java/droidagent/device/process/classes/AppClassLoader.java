@@ -44,7 +44,7 @@ public final class AppClassLoader extends PathClassLoader {
 
   private static final ClassLoader DEVICE = AppClassLoader.class.getClassLoader();
 
-  private final AppCode code;
+  final AppCode code;
   private final URLClassLoader resources;
   private final boolean keepsClasses;
   private final Class<?> guards;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassReader;
@@ -28,6 +29,7 @@ public final class AppCode {
   private final boolean hasJacocoProbes = Boolean.getBoolean("droidagent.jacoco");
   private final Map<String, ClassFile> forOneProcess = new ConcurrentHashMap<>();
   private final Map<String, ClassFile> forKeeping = new ConcurrentHashMap<>();
+  private final Map<String, Optional<SourceMap>> sourceMaps = new ConcurrentHashMap<>();
   private final Set<String> loadedOnce = ConcurrentHashMap.newKeySet();
   private final AheadConverter ahead = new AheadConverter(this::convertAhead);
 
@@ -61,6 +63,11 @@ public final class AppCode {
   /** By its internal name. */
   public boolean mayBeOwn(String name) {
     return ownCode.mayBeOwn(name);
+  }
+
+  /** Null for a class with no inlined code, and in a release build. */
+  SourceMap sourceMapOf(String name) {
+    return sourceMaps.computeIfAbsent(name, absent -> Optional.ofNullable(dex.sourceDebugExtension(name)).map(SourceMap::new)).orElse(null);
   }
 
   /** Null if the app has no class of this internal name. */

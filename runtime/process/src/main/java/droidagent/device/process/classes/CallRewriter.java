@@ -90,6 +90,7 @@ public final class CallRewriter extends MethodVisitor {
     } else if (owner.startsWith("java/")) {
       call(opcode, owner, name, descriptor);
     } else {
+      Composables.before(mv, owner, name, descriptor);
       SystemCalls.before(mv, owner, name, descriptor);
       call(opcode, owner, name, descriptor);
       SystemCalls.after(mv, owner, name, descriptor);
