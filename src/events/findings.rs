@@ -123,10 +123,10 @@ impl FindingRecord {
 }
 
 impl RunState {
-    /// Crashes and then the other findings by kind, each in the order found.
+    /// The worst first, and equal ones in the order found.
     pub fn findings(&self) -> Vec<&FindingRecord> {
         let mut records: Vec<_> = self.findings.iter().filter(|record| !record.is_disproved()).collect();
-        records.sort_by_key(|record| record.finding.problem_kind());
+        records.sort_by_key(|record| record.finding.rank());
         records
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::harm::shortfall;
 use super::view::View;
-use super::{Problem, ProblemKind};
+use super::{Cause, Harm, Problem, ProblemKind};
 use crate::screen::{Picture, Rect};
 use crate::text::one_line;
 
@@ -17,6 +18,8 @@ const MIN_CONTRAST_OF_LARGE_TEXT: f64 = 3.0;
 const LARGE_TEXT_DP: i64 = 19;
 /// With less, the picture shows no text there.
 const LEAST_VISIBLE_CONTRAST: f64 = 1.1;
+/// With less, hardly anyone can read it.
+const LEAST_READABLE_CONTRAST: f64 = 1.5;
 
 fn whole_controls<'a>(view: &'a View) -> impl Iterator<Item = usize> + 'a {
     view.controls().filter(|&index| !view.meets_system_bar(index))
@@ -35,19 +38,26 @@ pub fn missing_labels(view: &View) -> Vec<Problem> {
     let problem = |index: usize| Problem {
         title: format!("{} has no label", view.describe(index)),
         detail: "A screen reader cannot name it. Give it a content description, or a field a hint.".to_owned(),
-        ..view.problem(KIND, "label", &view.key(index), index)
+        // The app gives the labels, even of the platform's widgets.
+        judged_harm: Some(Harm::Medium),
+        shortfall: Some(100),
+        ..view.problem(KIND, "label", &view.key(index), index, Harm::Medium)
     };
     whole_controls(view).filter(lacks_label).map(problem).collect()
 }
 
 pub fn small_targets(view: &View) -> Vec<Problem> {
-    let is_too_small = |bounds: Rect| {
+    // The side that lacks the most: how many percent, and its length.
+    let worst_side = |bounds: Rect| {
         let Rect(_, _, right, bottom) = view.screen.display;
         let least = |is_at_edge: bool| if is_at_edge { MIN_TARGET_AT_EDGE_DP } else { MIN_TARGET_DP };
-        let is_under = |pixels: i64, least: i64| view.in_dp(pixels).is_some_and(|dp| dp < least);
-        is_under(bounds.width(), least(bounds.0 <= 0 || bounds.2 >= right))
-            || is_under(bounds.height(), least(bounds.1 <= 0 || bounds.3 >= bottom))
+        let short_side = |pixels: i64, least: i64| {
+            view.in_dp(pixels).filter(|dp| *dp < least).map(|dp| (shortfall(dp as f64, least as f64), dp))
+        };
+        short_side(bounds.width(), least(bounds.0 <= 0 || bounds.2 >= right))
+            .max(short_side(bounds.height(), least(bounds.1 <= 0 || bounds.3 >= bottom)))
     };
+    let is_too_small = |bounds: Rect| worst_side(bounds).is_some();
     let is_fault = |&index: &usize| {
         let node = view.node(index);
         let mut ancestors = view.outline.ancestors(index);
@@ -60,10 +70,14 @@ pub fn small_targets(view: &View) -> Vec<Problem> {
     let problem = |index: usize| {
         let bounds = view.node(index).bounds;
         let [width, height] = [bounds.width(), bounds.height()].map(|pixels| view.in_dp(pixels).unwrap_or_default());
+        let (percent, side) = worst_side(bounds).unwrap_or_default();
+        let size = Cause::Size(view.node(index).class.clone(), side);
         Problem {
             title: format!("{} is too small to touch", view.describe(index)),
             detail: format!("It is {width} × {height} dp, and should be at least {MIN_TARGET_DP} dp each way."),
-            ..view.problem(KIND, "touch-target", &view.key(index), index)
+            shortfall: Some(percent),
+            causes: view.causes_of_size(index).into_iter().chain([size]).collect(),
+            ..view.problem(KIND, "touch-target", &view.key(index), index, Harm::of_shortfall(percent))
         }
     };
     whole_controls(view).filter(is_fault).map(problem).collect()
@@ -89,7 +103,7 @@ pub fn duplicate_labels(view: &View) -> Vec<Problem> {
             "A screen reader says the same for {} controls, so that they cannot be told apart.",
             same.len()
         ),
-        ..view.problem(KIND, "duplicate-label", &view.key(same[0]), same[1])
+        ..view.problem(KIND, "duplicate-label", &view.key(same[0]), same[1], Harm::Low)
     };
     by_label.into_values().filter(|same| same.len() > 1).map(problem).collect()
 }
@@ -106,6 +120,8 @@ pub fn low_contrast(view: &View, picture: &Picture) -> Vec<Problem> {
         let least = if is_small { MIN_CONTRAST } else { MIN_CONTRAST_OF_LARGE_TEXT };
         let ratio = contrast(text, background);
         let key = format!("{} {}", hex::encode(text.map(|channel| channel >> 4)), hex::encode(background));
+        let percent = shortfall(ratio, least);
+        let harm = if ratio < LEAST_READABLE_CONTRAST { Harm::High } else { Harm::of_shortfall(percent) };
         // Smoothing makes thin strokes a little paler than their colour.
         (ratio < least - 0.1).then(|| Problem {
             title: format!(
@@ -118,7 +134,10 @@ pub fn low_contrast(view: &View, picture: &Picture) -> Vec<Problem> {
                 hex::encode(text),
                 hex::encode(background)
             ),
-            ..view.problem(KIND, "contrast", &key, index)
+            // Text that cannot be seen lacks everything, though no ratio is under 1.
+            shortfall: Some(if is_unseen(text) { 100 } else { percent }),
+            causes: vec![Cause::Colours { text, background }],
+            ..view.problem(KIND, "contrast", &key, index, harm)
         })
     };
     let has_plain_text = |&index: &usize| {

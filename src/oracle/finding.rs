@@ -1,5 +1,7 @@
 //! One occurrence of a fault, as oracles give it and as the event log keeps it.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Problem, ProblemKind};
@@ -64,9 +66,14 @@ impl Finding {
         self.crash().is_some()
     }
 
-    /// None for a crash, which so sorts first.
+    /// None for a crash.
     pub fn problem_kind(&self) -> Option<ProblemKind> {
         self.problem().map(|problem| problem.kind)
+    }
+
+    /// The worst sorts first: crashes, and then the other findings by their harm.
+    pub fn rank(&self) -> impl Ord + use<> {
+        self.problem().map(|problem| (problem.harm(), problem.kind, Reverse(problem.shortfall)))
     }
 
     /// One screen shows it, whatever led there.

@@ -1,7 +1,7 @@
 //! Layout rules: text that is cut off, controls that overlap, and controls that are out of reach.
 
 use super::view::View;
-use super::{Problem, ProblemKind};
+use super::{Control, Harm, Problem, ProblemKind};
 use crate::configuration::Configuration;
 use crate::screen::{Ability, Screen, Widget};
 
@@ -21,7 +21,8 @@ pub fn cut_text(view: &View, config_override: &Configuration) -> Vec<Problem> {
     let problem = |index: usize| Problem {
         title: format!("{} is cut off{}", view.describe(index), condition(config_override)),
         detail: "Its text needs more room than the view has. Let the view grow with its content.".to_owned(),
-        ..view.problem(KIND, "cut-text", &view.key(index), index)
+        causes: view.causes_of_size(index),
+        ..view.problem(KIND, "cut-text", &view.key(index), index, harm_under(config_override))
     };
     view.own_nodes().filter(is_cut).map(problem).collect()
 }
@@ -45,7 +46,7 @@ pub fn overlaps(view: &View, config_override: &Configuration) -> Vec<Problem> {
                         condition(config_override)
                     ),
                     detail: format!("{}% of the smaller one lies under or over the other.", shared * 100 / smaller),
-                    ..view.problem(KIND, "overlap", &view.key(first), second)
+                    ..view.problem(KIND, "overlap", &view.key(first), second, harm_under(config_override))
                 });
             }
         }
@@ -64,7 +65,7 @@ pub fn under_system_bars(view: &View) -> Option<Problem> {
     Some(Problem {
         title: format!("{} lies under a system bar", view.describe(index)),
         detail: "The app is drawn edge to edge. Pad the layout by the system bars' window insets.".to_owned(),
-        ..view.problem(KIND, "system-bar", &view.key(index), index)
+        ..view.problem(KIND, "system-bar", &view.key(index), index, Harm::High)
     })
 }
 
@@ -86,7 +87,7 @@ pub fn under_keyboard(view: &View) -> Option<Problem> {
         title: format!("The keyboard covers {}", view.describe(index)),
         detail: "Pad the layout by the keyboard's window insets, or set windowSoftInputMode to adjustResize."
             .to_owned(),
-        ..view.problem(KIND, "keyboard", &view.key(index), index)
+        ..view.problem(KIND, "keyboard", &view.key(index), index, Harm::Medium)
     })
 }
 
@@ -117,8 +118,15 @@ pub fn unreachable([before, during, after]: [&Screen; 3], config_override: &Conf
         title: format!("{} cannot be reached{}", widget.locator, condition(config_override)),
         detail: "It is then off the screen, and nothing scrolls.".to_owned(),
         area: after.in_thousandths(widget.bounds),
+        control: Control::of_widget(widget, after),
+        judged_harm: Some(Harm::High),
         ..Problem::new(KIND, "unreachable", &after.id.to_string(), after)
     })
+}
+
+/// What shows only under other settings meets fewer users.
+fn harm_under(config_override: &Configuration) -> Harm {
+    if config_override.is_default() { Harm::Medium } else { Harm::Low }
 }
 
 fn condition(config_override: &Configuration) -> String {

@@ -1,8 +1,11 @@
 //! Oracles look at each step and say what is wrong with the app.
 
 mod accessibility;
+mod cause;
+mod control;
 mod crash;
 mod finding;
+mod harm;
 mod ids;
 mod layout;
 mod problem;
@@ -13,7 +16,10 @@ mod view;
 #[cfg(test)]
 mod tests;
 
+pub use cause::Cause;
+pub use control::Control;
 pub use finding::{Evidence, Finding};
+pub use harm::Harm;
 pub use ids::FindingIds;
 pub use problem::{Comparison, Problem, ProblemKind};
 

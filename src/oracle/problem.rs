@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Cause, Control, Harm};
 use crate::action::Action;
 use crate::screen::{Rect, Screen};
 use crate::text::{short_id, stable_hash};
@@ -31,6 +32,17 @@ pub struct Problem {
     /// The control, in thousandths of the screen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub area: Option<Rect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub control: Option<Control>,
+    /// If its rule has judged that. See `harm`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged_harm: Option<Harm>,
+    /// How many percent it lacks of its rule's threshold, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<u8>,
+    /// What it may share with its rule's other findings, the most telling first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
     /// For one that no oracle can see again: the steps that end its script, of which the last fails while it lasts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub test: Vec<Action>,
@@ -67,8 +79,16 @@ impl Problem {
             activity: screen.activity.clone(),
             screen: screen.id.to_string(),
             area: None,
+            control: None,
+            judged_harm: None,
+            shortfall: None,
+            causes: Vec::new(),
             test: Vec::new(),
             comparison: None,
         }
+    }
+
+    pub fn harm(&self) -> Harm {
+        self.judged_harm.unwrap_or(if self.kind <= ProblemKind::Data { Harm::High } else { Harm::Medium })
     }
 }

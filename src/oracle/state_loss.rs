@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Finding, Oracle, Problem, ProblemKind};
+use super::{Cause, Control, Finding, Harm, Oracle, Problem, ProblemKind};
 use crate::action::{Action, Key};
 use crate::map::Effect;
 use crate::screen::{Locator, Role, Screen, ScreenId, State, Widget};
@@ -83,10 +83,20 @@ impl StateLossOracle {
         };
         let loss = self.loss(before, after)?;
         let rule = if matches!(action, Action::Touch { .. }) { "draft" } else { loss.rule };
+        // Android seldom destroys an activity or a process that the user soon comes back to.
+        let is_rare = matches!(action, Action::Recreate | Action::Kill);
+        let harm = match loss.widget {
+            Some(widget) if widget.field.is_some() => if is_rare { Harm::Medium } else { Harm::High },
+            Some(list) if list.locator.role == Role::List => Harm::Low,
+            _ => if is_rare || loss.rule == "dialog" { Harm::Low } else { Harm::Medium },
+        };
         Some(Problem {
             title: format!("{} is lost after {cause}", loss.what),
             detail: loss.detail,
             area: loss.widget.and_then(|widget| after.in_thousandths(widget.bounds)),
+            control: loss.widget.and_then(|widget| Control::of_widget(widget, after)),
+            judged_harm: Some(harm),
+            causes: Vec::from_iter(before.activity.clone().filter(|_| loss.widget.is_none()).map(Cause::Activity)),
             ..Problem::new(ProblemKind::StateLoss, rule, &loss.key, before)
         })
     }

@@ -1,12 +1,29 @@
 //! The front window's nodes, with the questions that the accessibility and layout rules ask of them.
 
-use super::{Problem, ProblemKind};
+use super::{Cause, Control, Harm, Problem, ProblemKind};
 use crate::screen::{Direction, Node, Outline, Rect, Screen};
 use crate::text::{one_line, simple_name, without_digits};
 
 const MEDIUM_DENSITY: i64 = 160;
 /// An app cannot change what is inside these.
 const FOREIGN_CLASSES: [&str; 5] = ["WebView", "DatePicker", "TimePicker", "NumberPicker", "CalendarView"];
+/// The starts of the ids in the layouts of AppCompat, Material and Media3.
+const LIBRARY_IDS: [&str; 14] = [
+    "abc_",
+    "design_",
+    "exo_",
+    "material_",
+    "mtrl_",
+    "search_button",
+    "search_close_btn",
+    "search_go_btn",
+    "search_src_text",
+    "search_voice_btn",
+    "snackbar_action",
+    "snackbar_text",
+    "text_input_end_icon",
+    "text_input_start_icon",
+];
 
 pub struct View<'a> {
     pub screen: &'a Screen,
@@ -100,7 +117,7 @@ impl<'a> View<'a> {
         let node = self.node(index);
         let class = simple_name(&node.class);
         let label = if node.editable { node.hint.clone() } else { self.spoken(index) };
-        match node.resource_id.rsplit('/').next().unwrap_or_default() {
+        match id_name(node) {
             _ if !label.is_empty() => format!("{class} \"{}\"", one_line(&label, 40)),
             "" => class.to_owned(),
             id => format!("{class} {}", one_line(id, 60)),
@@ -120,11 +137,57 @@ impl<'a> View<'a> {
         format!("{} {nearest_id} {label} {}", node.class, self.is_in_list(index))
     }
 
-    pub fn problem(&self, kind: ProblemKind, rule: &str, key: &str, index: usize) -> Problem {
+    /// In a widget of the platform's, only high harm stands: that comes of the app's theme or of where it put the widget.
+    pub fn problem(&self, kind: ProblemKind, rule: &str, key: &str, index: usize, harm: Harm) -> Problem {
         Problem {
             area: self.screen.in_thousandths(self.node(index).bounds),
+            control: Some(Control::of_node(&self.outline, index)),
+            judged_harm: Some(if harm != Harm::High && self.is_platforms(index) { Harm::Platform } else { harm }),
+            causes: self.causes(index),
             ..Problem::new(kind, rule, key, self.screen)
         }
+    }
+
+    /// As `causes`, for a fault of its size.
+    pub fn causes_of_size(&self, index: usize) -> Vec<Cause> {
+        let style = self.node(index).source.as_ref().and_then(|source| source.style.clone());
+        self.causes(index).into_iter().chain(style.map(Cause::Style)).collect()
+    }
+
+    fn causes(&self, index: usize) -> Vec<Cause> {
+        let node = self.node(index);
+        let class = simple_name(&node.class);
+        let line = node.source.as_ref().filter(|source| source.line.is_some()).map(ToString::to_string);
+        // Two layouts may each have a control of one id.
+        let control = match self.with_ancestors(index).find(|outer| !outer.resource_id.is_empty()) {
+            Some(outer) if line.is_some() || outer.resource_id == "android:id/content" => None,
+            Some(outer) if !node.resource_id.is_empty() => Some(format!("{class} {}", id_name(outer))),
+            Some(outer) => Some(format!("{class} in {}", id_name(outer))),
+            None => None,
+        };
+        [line.map(Cause::Line), self.row_name(index).map(Cause::Row), control.map(Cause::Control)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// None outside a list, and in one that nothing tells from the app's other lists.
+    fn row_name(&self, index: usize) -> Option<String> {
+        let list = self.node(self.outline.ancestors(index).find(|&outer| self.outline.is_list(outer))?);
+        let layout = self.node(index).source.as_ref().filter(|source| source.file.ends_with(".xml"));
+        let activity = simple_name(self.screen.activity.as_deref().unwrap_or_default());
+        match (layout, &list.source) {
+            (Some(layout), _) => Some(layout.file_name().to_owned()),
+            (None, Some(source)) => Some(format!("the list at {source}")),
+            (None, None) => (!list.resource_id.is_empty()).then(|| format!("{} in {activity}", id_name(list))),
+        }
+    }
+
+    fn is_platforms(&self, index: usize) -> bool {
+        let node = self.node(index);
+        let has_its_id = node.resource_id.starts_with("android:")
+            || LIBRARY_IDS.iter().any(|start| id_name(node).starts_with(start));
+        node.from_library || (node.source.is_none() && has_its_id)
     }
 
     fn is_hidden(&self, index: usize) -> bool {
@@ -144,4 +207,8 @@ impl<'a> View<'a> {
             top <= from_y || bottom >= to_y || (goes_sideways && (left <= from_x || right >= to_x))
         })
     }
+}
+
+fn id_name(node: &Node) -> &str {
+    node.resource_id.rsplit('/').next().unwrap_or_default()
 }

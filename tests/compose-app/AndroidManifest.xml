@@ -11,6 +11,7 @@
         <category android:name="android.intent.category.LAUNCHER" />
       </intent-filter>
     </activity>
+    <activity android:name=".FlawsActivity" />
     <!-- What Gradle would merge in from the libraries' manifests. -->
     <provider
         android:name="androidx.startup.InitializationProvider"
