@@ -125,3 +125,24 @@ fn a_control_that_slides_under_a_system_bar_is_not_judged() {
     page.system_bars = vec![page.widgets[0].bounds];
     assert!(accessibility::missing_labels(&view::View::of(&page)).is_empty());
 }
+
+/// The finding for a button of this size in dp, away from the screen's edges.
+fn small_button(id: &str, side: i32) -> Problem {
+    let mut tree = crate::screen::build::tree("Main", &format!("Button 'Go' #{id}"));
+    tree.density = 160;
+    tree.windows[0].nodes[1].bounds = crate::screen::Rect(10, 10, 10 + side, 10 + side);
+    accessibility::small_targets(&view::View::of(&Screen::new(&tree))).remove(0)
+}
+
+#[test]
+fn a_small_controls_harm_grows_with_its_shortfall_unless_it_is_the_platforms() {
+    assert_eq!([45, 40, 36, 24].map(|side| small_button("go", side).harm()), [Harm::NearMiss, Harm::NearMiss, Harm::Low, Harm::Medium]);
+    assert_eq!(small_button("search_close_btn", 24).harm(), Harm::Platform);
+    assert!(Finding::from(small_button("go", 16)).rank() < Finding::from(small_button("go", 24)).rank());
+}
+
+#[test]
+fn colours_that_smoothing_has_made_paler_are_one_cause() {
+    let grey = |level| Cause::Colours { text: [level; 3], background: [255; 3] };
+    assert!(grey(0x9e).is_same_as(&grey(0xa8)) && !grey(0x9e).is_same_as(&grey(0xdd)));
+}

@@ -1,8 +1,11 @@
 //! The findings that are not crashes, ranked, with those of one cause together.
 
+use std::collections::BTreeMap;
+
 use super::phrases;
 use crate::events::{FindingRecord, Problem, RunState, Status};
 use crate::oracle::{Cause, Harm};
+use crate::text::count;
 
 pub type Found<'a> = (&'a FindingRecord, &'a Problem);
 
@@ -58,18 +61,18 @@ pub fn ranked(state: &RunState) -> Vec<Group<'_>> {
     groups
 }
 
-/// How many findings these have, such as "2 of low harm, 5 near misses, 12 known". None if there are none.
+/// How many findings these have, such as "2 findings of low harm, 5 near misses, 12 known findings". None if there are none.
 pub fn counts<'a>(groups: impl IntoIterator<Item = &'a Group<'a>>) -> Option<String> {
-    let mut counts = std::collections::BTreeMap::<_, usize>::new();
+    let mut counts = BTreeMap::<_, usize>::new();
     for group in groups {
         let harm = Some(group.harm()).filter(|_| group.status != Status::Known);
         *counts.entry((harm.is_none(), harm)).or_default() += group.members.len();
     }
     let phrase = |((_, harm), number)| match harm {
-        None => format!("{number} known"),
-        Some(Harm::NearMiss) => crate::text::count(number, "near miss", "near misses"),
-        Some(Harm::Platform) => format!("{number} in the platform's own widgets"),
-        Some(harm) => format!("{number} of {} harm", phrases::harm(harm)),
+        None => count(number, "known finding", "known findings"),
+        Some(Harm::NearMiss) => count(number, "near miss", "near misses"),
+        Some(Harm::Platform) => format!("{} in the platform's own widgets", count(number, "finding", "findings")),
+        Some(harm) => format!("{} of {} harm", count(number, "finding", "findings"), phrases::harm(harm)),
     };
     counts.into_iter().map(phrase).reduce(|all, next| format!("{all}, {next}"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::rack::Rack;
 use crate::support::*;
@@ -12,6 +12,29 @@ fn replay(path: &Path, options: &str) -> (Option<i32>, String) {
     command.arg("replay").arg(path).args(["--device", "jvm"]).args(options.split_whitespace());
     let output = finish(command);
     (output.status.code(), text(&output.stdout) + &text(&output.stderr))
+}
+
+/// The finding's own picture has a red line along the top of its control's bounds.
+fn assert_is_marked(run: &Run, finding: &Value) {
+    let picture = image::open(run.path(finding["picture"].as_str().unwrap())).unwrap().into_rgb8();
+    let [left, top, right, _]: [u32; 4] = serde_json::from_value(finding["control"]["bounds"].clone()).unwrap();
+    let [red, green, _] = picture.get_pixel((left + right) / 2, top - 1).0;
+    assert!(red > 150 && green < 100, "{finding}");
+}
+
+#[test]
+fn a_fault_in_compose_is_traced_to_its_composable_and_line() {
+    let run = Run::of(required("COMPOSE_APK", "target/compose-app.apk"), "--launcher .FlawsActivity --max-actions 1 --repro-time 0s");
+    let source = include_str!("../compose-app/src/Flaws.kt");
+    let line = |mark: &str| source.lines().position(|line| line.ends_with(&format!("// {mark}"))).unwrap() + 1;
+    let places = run.assert_exit(0).of_findings("where");
+    for expected in [
+        format!("Flaws.kt:{}, in Flaws, in FlawsActivity", line("contrast")),
+        format!("Flaws.kt:{}, in Flaws, test tag share, in FlawsActivity", line("share")),
+        format!("Flaws.kt:{}, in Flaws, test tag remove, in FlawsActivity", line("remove")),
+    ] {
+        assert!(strings(&places).contains(&expected.as_str()), "{expected}: {places}");
+    }
 }
 
 #[test]
@@ -36,7 +59,12 @@ fn each_planted_fault_is_found_once_and_its_script_fails_until_it_is_fixed() {
         ]
     );
     assert_eq!(run.of_findings("reproduced"), json!([3, 3, 3, 3, 3, 3, 3, 3, 3, 3]));
-    assert!(run.read("summary.md").contains("cannot be seen"));
+    let summary = run.read("summary.md");
+    assert!(summary.contains("cannot be seen") && summary.lines().count() <= 20, "{summary}");
+    let (titles, harms) = (run.of_findings("title"), run.of_findings("harm"));
+    let place_of = |text: &str| strings(&titles).iter().position(|title| title.contains(text)).unwrap();
+    assert!(place_of("cannot be seen") < place_of("too small") && harms[place_of("cannot be seen")] == "high");
+    assert_is_marked(&run, &run.summary()["findings"][place_of("too small")]);
     let script_of = |rule: &str| {
         let summary = run.summary();
         let finding = summary["findings"].as_array().unwrap().iter().find(|finding| finding["rule"] == rule).unwrap();
@@ -44,10 +72,8 @@ fn each_planted_fault_is_found_once_and_its_script_fails_until_it_is_fixed() {
     };
     assert!(script_of("cut-text").ends_with("steps:\n  - configure: {font_scale: 2.0}\n"), "{}", script_of("cut-text"));
     assert!(!script_of("control").contains("configure"));
-    assert!(
-        run.read("report.html").contains("font scale 2</figcaption>")
-            && run.read("summary.md").contains("is too small to touch")
-    );
+    let page = run.read("report.html");
+    assert!(page.contains("font scale 2</figcaption>") && page.contains("is too small to touch"));
 
     // Each script gets a new JVM, so only one of each kind is played.
     let scripts = tempfile::tempdir().unwrap();

@@ -86,6 +86,8 @@ fn an_app_is_recorded_over_tls_and_then_explored_with_faults_and_no_server() {
         assert!(run.read(script).contains(&format!("configure: {{network: {fault}}}")), "{}", run.read(script));
     }
     assert!(run.replay_command().contains("--mock-network"));
+    let page = run.read("report.html").replace("&#x2f;", "/");
+    assert!(page.contains("<code>GET https://feed.test/items: 200</code>") && !page.contains("key-1234"));
 
     std::fs::write(&har, recorded).unwrap();
     let unanswered = Run::of(FEED, &format!("--mock-network {} --max-actions 5 --crashes-only", har.display()));
