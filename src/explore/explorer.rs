@@ -258,16 +258,17 @@ impl Explorer<'_> {
         self.record_problems(problems)
     }
 
-    /// Logs those that the run does not have yet, with a picture of the screen.
+    /// Logs those that the run does not have yet, each with a picture of the screen that marks its control.
     pub(super) fn record_problems(&mut self, mut problems: Vec<Finding>) -> Result<(), RunError> {
         problems.retain_mut(|problem| self.worker.coordinator.discoveries().add(problem));
-        let Some(first) = problems.first() else { return Ok(()) };
-        let taken = if self.recorder().has_room_for_pictures() { self.session.picture()? } else { None };
-        let path = format!("{}/screen.jpg", first.folder());
-        let picture =
-            taken.map(|taken| self.recorder().save_picture(path, &taken.scaled(PICTURE_SIZE).to_jpeg())).transpose()?;
-        for problem in problems {
-            self.recorder().emit(Event::found(problem, picture.clone()))?;
+        let wants_picture = !problems.is_empty() && self.recorder().has_room_for_pictures();
+        let taken = if wants_picture { self.session.picture()?.map(|taken| taken.scaled(PICTURE_SIZE)) } else { None };
+        for finding in problems {
+            let area = finding.problem().and_then(|problem| problem.area);
+            let jpeg = taken.clone().map(|picture| picture.outlined(area).to_jpeg());
+            let path = format!("{}/screen.jpg", finding.folder());
+            let picture = jpeg.map(|jpeg| self.recorder().save_picture(path, &jpeg)).transpose()?;
+            self.recorder().emit(Event::found(finding, picture))?;
         }
         Ok(())
     }

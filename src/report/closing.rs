@@ -2,9 +2,10 @@
 
 use console::style;
 
-use super::{ReportContext, export, goal_tests, phrases};
+use super::groups::{self, Group};
+use super::{ReportContext, location, export, goal_tests, phrases};
 use crate::crash::Crash;
-use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Status, Verdict};
+use crate::events::{FindingRecord, RunState, Status, Verdict};
 use crate::text::{count, one_line, simple_name};
 
 const STEPS_SHOWN: usize = 6;
@@ -57,44 +58,38 @@ fn in_full(
     if !detail.is_empty() {
         lines.push(detail.to_owned());
     }
-    lines.push(format!("{} ({})", path(&phrases::finding_steps(record, state)), phrases::replays(record)));
+    lines.push(format!("{} ({})", phrases::path(&phrases::finding_steps(record, state), STEPS_SHOWN), phrases::replays(record)));
     lines.extend(phrases::on_base(record));
     lines.push(style(phrases::replay_command(&phrases::script_path(record), context)).dim().to_string());
     lines
 }
 
-fn path(steps: &[RecordedStep]) -> String {
-    let (earlier, last) = steps.split_at(steps.len().saturating_sub(STEPS_SHOWN));
-    let opening =
-        if earlier.is_empty() { "launch".to_owned() } else { format!("… {}", count(earlier.len(), "step", "steps")) };
-    last.iter().fold(opening, |path, step| format!("{path} → {}", step.action))
-}
-
-/// Those that fail the run, or may, are shown in full, and a few of the rest in a line each.
+/// Those that fail the run, or may, are shown in full, and the worst of the rest in a line each.
 fn findings(state: &RunState, context: &ReportContext) -> Vec<String> {
-    let mut problems = state.problems();
-    problems.retain(|(record, _)| state.status(record) != Status::Known);
-    problems.sort_by_key(|(record, _)| state.status(record));
-    let (gated, others): (Vec<_>, Vec<_>) = problems.into_iter().partition(|(record, _)| state.is_gated(record));
-    let heading = |(record, problem): &(&FindingRecord, &Problem)| {
-        let activity = simple_name(problem.activity.as_deref().unwrap_or_default());
-        one_line(&format!("{} ({activity}; {})", problem.title, phrases::finding_kind(record)), 400)
+    let heading = |group: &Group| {
+        let (record, problem) = group.worst();
+        let mut notes = vec![location::in_words(problem), phrases::finding_kind(record)];
+        notes.extend(group.sharing());
+        notes.retain(|note| !note.is_empty());
+        one_line(&format!("[{}] {} ({})", phrases::harm(group.harm()), problem.title, notes.join("; ")), 400)
     };
-    let section = |found: &(&FindingRecord, &Problem)| {
-        let lines = in_full(found.0, &heading(found), &one_line(&found.1.detail, 400), state, context);
-        format!("- {}", lines.join("\n  "))
-    };
-    let mut sections: Vec<_> = gated.iter().take(NAMES_SHOWN).map(section).collect();
-    if gated.len() > NAMES_SHOWN {
-        sections.push(format!("And {} more of those kinds, in the report.", gated.len() - NAMES_SHOWN));
-    }
-    let mut lines: Vec<_> = others.iter().take(NAMES_SHOWN).map(heading).collect();
-    if others.len() > NAMES_SHOWN {
-        lines.push(format!("and {} more, in the report", others.len() - NAMES_SHOWN));
+    let groups = groups::ranked(state);
+    let (mut sections, mut lines, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());
+    for group in &groups {
+        let (record, problem) = group.worst();
+        match (group.is_listed(state), state.is_gated(record)) {
+            (true, true) if sections.len() < NAMES_SHOWN => {
+                let lines = in_full(record, &heading(group), &one_line(&problem.detail, 400), state, context);
+                sections.push(format!("- {}", lines.join("\n  ")));
+            }
+            (true, false) if lines.len() < NAMES_SHOWN => lines.push(heading(group)),
+            _ => unlisted.push(group),
+        }
     }
     if !lines.is_empty() {
         sections.push(format!("Findings that do not fail the run:\n - {}", lines.join("\n - ")));
     }
+    sections.extend(groups::counts(unlisted).map(|counts| format!("The report also has {counts}.")));
     sections
 }
 

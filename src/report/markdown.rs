@@ -1,13 +1,25 @@
-//! `summary.md`, for a pull request or a job's summary page.
+//! `summary.md`: one screen, for a pull request or a job's summary page.
 
+use super::groups::{self, Group};
+use super::location::{self, Hint};
 use super::{goal_tests, phrases};
 use crate::crash::Crash;
-use crate::events::{FindingRecord, Problem, RecordedStep, RunState, Verdict};
-use crate::text::{count, one_line, printable};
+use crate::events::{FindingRecord, RunState, Status, Verdict};
+use crate::text::{count, one_line};
 
-/// GitHub drops a step's summary that is over 1 MiB.
-const CRASHES_SHOWN: usize = 30;
-const LINES_SHOWN: usize = 25;
+const ROWS_SHOWN: usize = 6;
+/// Of each kind of fact, such as goals or changed methods.
+const FACTS_SHOWN: usize = 3;
+const STEPS_SHOWN: usize = 3;
+const MAX_DETAIL: usize = 160;
+
+/// A line of the table, in Markdown.
+struct Row {
+    harm: &'static str,
+    status: Status,
+    place: String,
+    what: String,
+}
 
 pub fn markdown(state: &RunState) -> String {
     let sign = match state.verdict() {
@@ -16,96 +28,149 @@ pub fn markdown(state: &RunState) -> String {
         _ => "⚠️",
     };
     let mut parts = vec![format!("## {sign} {}", escaped_text(&phrases::headline(state)))];
-    let mut facts = phrases::reach(state);
-    facts.push(("Explored", phrases::effort(state)));
-    facts.extend(state.failed_gates().into_iter().map(|shortfall| ("Gate failed", shortfall)));
-    facts.extend(goal_tests::facts(state));
-    facts.extend(state.goals().map(|(goal, outcome)| ("Goal", format!("{goal}: {}", phrases::goal(outcome)))));
-    facts.extend(state.limited_by().into_iter().map(|limit| ("Limited", limit.detail)));
-    if state.total_usage().calls > 0 {
-        facts.push(("Model", format!("{} tokens", state.total_usage().tokens())));
-    }
-    if !state.gaps.is_empty() {
-        facts.push(("JVM device", count(state.gaps.len(), "gap", "gaps")));
-    }
-    facts.extend(state.notices.iter().take(LINES_SHOWN).map(|notice| ("Note", notice.clone())));
-    facts.push(("Stopped", state.stopped_because().lines().next().unwrap_or_default().to_owned()));
-    parts.push(
-        facts
-            .iter()
-            .map(|(heading, text)| format!("- **{heading}:** {}", escaped_text(text)))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
-    let crashes = phrases::crashes_by_status(state);
-    parts.extend(crashes.iter().take(CRASHES_SHOWN).map(|(record, found)| crash(record, found, state)));
-    if crashes.len() > CRASHES_SHOWN {
-        parts.push(format!("And {} more, in report.html.", crashes.len() - CRASHES_SHOWN));
-    }
     parts.extend(findings(state));
-    parts.extend(methods_not_run(state));
+    let facts = facts(state).into_iter().map(|(heading, text)| format!("- **{heading}:** {text}"));
+    parts.push(facts.collect::<Vec<_>>().join("\n"));
     parts.join("\n\n") + "\n"
 }
 
-fn crash(record: &FindingRecord, crash: &Crash, state: &RunState) -> String {
-    let (status, why) = state.explained_status(record);
-    let on_base = phrases::on_base(record).map_or(String::new(), |text| escaped_text(&text) + "\n\n");
-    let why = why.map_or(String::new(), |why| format!(" ({})", escaped_text(&why)));
-    let steps = on_base + &numbered(&state.steps_to(record));
-    // Indented code has no fence for a trace to close.
-    let trace = printable(&crash.trace);
-    let trace: String = trace
-        .lines()
-        .take(LINES_SHOWN)
-        .map(|line| format!("    {}\n", line.chars().take(300).collect::<String>()))
-        .collect();
-    format!(
-        "### {}\n\n**{}**{why} · {} · `{}`\n\n{steps}\n<details><summary>Trace</summary>\n\n{trace}\n</details>",
-        escaped_text(&phrases::short_headline(crash)),
-        phrases::status(status),
-        escaped_text(&phrases::replays(record)),
-        phrases::script_path(record),
-    )
-}
-
-fn numbered(steps: &[RecordedStep]) -> String {
-    let lines = steps.iter().zip(1..).skip(steps.len().saturating_sub(LINES_SHOWN));
-    lines.map(|(step, number)| format!("{number}. {}\n", escaped_text(&step.action.to_string()))).collect()
-}
-
-/// Those that fail the run come first, and are unfolded.
+/// A table of the worst that is not known, and a count of the rest.
 fn findings(state: &RunState) -> Vec<String> {
-    let mut records = state.problems();
-    records.sort_by_key(|(record, _)| (!state.fails_run(record), state.status(record)));
-    let section = |&(record, problem): &(&FindingRecord, &Problem)| {
-        let on_base = phrases::on_base(record).unwrap_or_default();
-        format!(
-            "**{}** ({} · {})\n<details{}><summary>Steps</summary>\n\n{}\n\n{}\n{} · `{}`\n\n</details>",
-            escaped_text(&problem.title),
-            phrases::finding_kind(record),
-            phrases::status(state.status(record)),
-            if state.fails_run(record) { " open" } else { "" },
-            escaped_text(&format!("{} {on_base}", problem.detail)),
-            numbered(&phrases::finding_steps(record, state)),
-            record.replays(),
-            phrases::script_path(record)
-        )
-    };
-    let mut parts: Vec<_> = records.iter().take(CRASHES_SHOWN).map(section).collect();
-    if records.len() > CRASHES_SHOWN {
-        parts.push(format!("And {} more, in report.html.", records.len() - CRASHES_SHOWN));
+    let groups = groups::ranked(state);
+    let mut crashes = phrases::crashes_by_status(state);
+    let all_crashes = crashes.len();
+    crashes.retain(|(record, _)| state.status(record) != Status::Known);
+    let mut rest = Vec::new();
+    if all_crashes > crashes.len() {
+        rest.push(count(all_crashes - crashes.len(), "known crash", "known crashes"));
     }
-    if !parts.is_empty() {
-        parts.insert(0, "### Findings".to_owned());
+    // What fails the run comes before a crash that does not.
+    let failing_groups = groups.iter().filter(|group| group.fails_run).count();
+    let room = ROWS_SHOWN.saturating_sub(failing_groups).max(state.count_crashes(Status::New)).min(ROWS_SHOWN);
+    if crashes.len() > room {
+        rest.insert(0, count(crashes.split_off(room).len(), "more crash", "more crashes"));
+    }
+    let mut rows: Vec<_> = crashes.iter().map(|(record, crash)| crash_row(record, crash, state)).collect();
+    let mut unlisted = Vec::new();
+    for group in &groups {
+        if rows.len() < ROWS_SHOWN && group.is_listed(state) {
+            rows.push(group_row(group));
+        } else {
+            unlisted.push(group);
+        }
+    }
+    rows.sort_by_key(|row| row.status);
+    rest.extend(groups::counts(unlisted));
+
+    let mut parts = Vec::from_iter(introduction(&rows, &groups, state).map(str::to_owned));
+    if !rows.is_empty() {
+        let lines: String = rows.iter().map(Row::line).collect();
+        parts.push(format!("| Harm | Where | What |\n|---|---|---|{lines}"));
+    }
+    if !rest.is_empty() {
+        parts.push(format!("The report also has {}.", rest.join(" and ")));
     }
     parts
 }
 
-fn methods_not_run(state: &RunState) -> Option<String> {
-    let missed = state.changes.as_ref()?.missed().take(LINES_SHOWN);
-    let lines: String =
-        missed.map(|changed| format!("\n- {}", escaped_text(&phrases::changed_method(changed)))).collect();
-    (!lines.is_empty()).then(|| format!("### Changed methods that never ran\n{lines}"))
+fn introduction(rows: &[Row], groups: &[Group], state: &RunState) -> Option<&'static str> {
+    let is_all_known = rows.is_empty() && groups.iter().all(|group| group.status == Status::Known);
+    match rows.first().map(|row| row.status) {
+        Some(Status::New) if state.info.has_base_build => Some("**What this change brought**"),
+        Some(Status::New) if !state.info.baseline.is_empty() => Some("**Not in the baseline**"),
+        None if is_all_known && state.info.has_base_build && state.was_tested() => {
+            Some("Nothing was found that this change brought.")
+        }
+        _ => None,
+    }
+}
+
+impl Row {
+    fn line(&self) -> String {
+        let status = if self.status == Status::New { String::new() } else { format!(", {}", phrases::status(self.status)) };
+        format!("\n| {}{status} | {} | {} |", self.harm, self.place, self.what)
+    }
+}
+
+fn crash_row(record: &FindingRecord, crash: &Crash, state: &RunState) -> Row {
+    let mut what = format!("**{}**", escaped_text(&phrases::crash_name(crash)));
+    if !crash.message.is_empty() {
+        what += &format!(": {}", escaped_text(&one_line(&crash.message, MAX_DETAIL)));
+    }
+    let path = phrases::path(&state.steps_to(record), STEPS_SHOWN);
+    what += &format!("<br>{} ({})", escaped_text(&path), record.replays());
+    Row { harm: "crash", status: state.status(record), place: place(&location::of_crash(crash, state)), what }
+}
+
+fn group_row(group: &Group) -> Row {
+    let (record, problem) = group.worst();
+    let mut what = format!("**{}** ({})", escaped_text(&problem.title), phrases::finding_kind(record));
+    what += &format!("<br>{}", escaped_text(&one_line(&problem.detail, MAX_DETAIL)));
+    if let Some(sharing) = group.sharing() {
+        what += &format!(" {}.", escaped_text(&sharing));
+    }
+    Row { harm: phrases::harm(group.harm()), status: group.status, place: place(&location::hints(problem)), what }
+}
+
+/// The two best hints.
+fn place(hints: &[Hint]) -> String {
+    let hint = |hint: &Hint| format!("{} {}", hint.words, code(&hint.name)).trim_start().to_owned();
+    hints.iter().take(2).map(hint).collect::<Vec<_>>().join("<br>")
+}
+
+/// Headings, and their texts in Markdown.
+fn facts(state: &RunState) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    // Otherwise the headline has them.
+    if state.verdict() == Verdict::Crashed {
+        facts.extend(some_of(state.failed_gates()).map(|text| ("Gates failed", text)));
+    }
+    facts.extend(goal_tests::facts(state));
+    let goals = state.goals().map(|(goal, outcome)| format!("{}: {}", one_line(goal, 100), phrases::goal(outcome)));
+    facts.extend(some_of(goals.collect()).map(|text| ("Goals", text)));
+    let mut facts: Vec<_> = facts.into_iter().map(|(heading, text)| (heading, escaped_text(&text))).collect();
+    facts.extend(changed_methods(state).map(|text| ("Changed code", text)));
+    facts.push(("Explored", escaped_text(&exploring(state))));
+    facts.extend(some_of(state.notices.clone()).map(|text| ("Notes", escaped_text(&text))));
+    facts
+}
+
+fn changed_methods(state: &RunState) -> Option<String> {
+    let figure = phrases::changed_methods(state)?;
+    let missed = state.changes.as_ref()?.missed().map(|changed| match (&changed.file, changed.line) {
+        (Some(file), Some(line)) => code(&format!("{file}:{line}")),
+        _ => code(&changed.method),
+    });
+    Some(some_of(missed.collect()).map_or(figure.clone(), |missed| format!("{figure}. Not run: {missed}")))
+}
+
+fn exploring(state: &RunState) -> String {
+    let mut figures = vec![phrases::effort(state)];
+    let reach = phrases::reach(state).into_iter().filter(|(heading, _)| ["Activities", "Screens", "Methods"].contains(heading));
+    figures.extend(reach.map(|(heading, figure)| format!("{}: {figure}", heading.to_lowercase())));
+    if !state.gaps.is_empty() {
+        figures.push(format!("{} of the JVM device", count(state.gaps.len(), "gap", "gaps")));
+    }
+    if state.total_usage().calls > 0 {
+        figures.push(format!("{} model tokens", state.total_usage().tokens()));
+    }
+    let stopped = state.stopped_because().lines().next().unwrap_or_default();
+    format!("{}. Stopped: {stopped}", figures.join("; "))
+}
+
+/// The first few, and how many more there are. None if there are none.
+fn some_of(mut texts: Vec<String>) -> Option<String> {
+    if texts.len() > FACTS_SHOWN {
+        let more = texts.split_off(FACTS_SHOWN).len();
+        texts.push(format!("and {more} more"));
+    }
+    texts.into_iter().reduce(|all, next| format!("{}; {next}", all.trim_end_matches('.')))
+}
+
+/// Only a plain name goes between backticks, where nothing can be escaped.
+fn code(name: &str) -> String {
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.:/@$-".contains(c));
+    if is_plain { format!("`{}`", one_line(name, 100)) } else { escaped_text(name) }
 }
 
 /// Text that can start no markup, link, formula or mention.

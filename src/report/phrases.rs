@@ -8,6 +8,7 @@ use crate::events::{
     FindingRecord, LimitCause, Limitation, OnBase, Outcome, RecordedStep, Reproduction, RunState, Status, StopReason,
     TaskRecord, Verdict,
 };
+use crate::oracle::Harm;
 use crate::screen::wire_name;
 use crate::text::{count, one_line, simple_name};
 
@@ -133,6 +134,16 @@ pub fn status(status: Status) -> &'static str {
     }
 }
 
+pub fn harm(harm: Harm) -> &'static str {
+    match harm {
+        Harm::High => "high",
+        Harm::Medium => "medium",
+        Harm::Low => "low",
+        Harm::NearMiss => "near miss",
+        Harm::Platform => "platform",
+    }
+}
+
 pub fn goal(outcome: Option<Outcome>) -> &'static str {
     match outcome {
         Some(Outcome::Done) => "done, in the model's judgement",
@@ -165,7 +176,7 @@ pub fn reach(state: &RunState) -> Vec<(&'static str, String)> {
         .collect()
 }
 
-fn changed_methods(state: &RunState) -> Option<String> {
+pub fn changed_methods(state: &RunState) -> Option<String> {
     let changes = state.changes.as_ref()?;
     Some(match changes.methods.len() {
         0 => "no method differs from the base build".to_owned(),
@@ -178,7 +189,8 @@ fn changed_methods(state: &RunState) -> Option<String> {
 }
 
 fn finding_counts(state: &RunState) -> Option<String> {
-    let problems = state.problems();
+    let mut problems = state.problems();
+    problems.sort_by_key(|(_, problem)| problem.kind);
     let kinds = problems.chunk_by(|(_, a), (_, b)| a.kind == b.kind);
     let counts: Vec<_> = kinds.map(|same| format!("{} {}", same.len(), wire_name(&same[0].1.kind))).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
@@ -208,6 +220,14 @@ pub fn finding_kind(record: &FindingRecord) -> String {
 /// Its path, and then any test of its own.
 pub fn finding_steps(record: &FindingRecord, state: &RunState) -> Vec<RecordedStep> {
     state.steps_to(record).into_iter().chain(record.finding.test().iter().cloned().map(RecordedStep::new)).collect()
+}
+
+/// In one line, with at most this many of the last steps.
+pub fn path(steps: &[RecordedStep], shown: usize) -> String {
+    let (earlier, last) = steps.split_at(steps.len().saturating_sub(shown));
+    let opening =
+        if earlier.is_empty() { "launch".to_owned() } else { format!("… {}", count(earlier.len(), "step", "steps")) };
+    last.iter().fold(opening, |path, step| format!("{path} → {}", step.action))
 }
 
 pub fn script_path(record: &FindingRecord) -> String {

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{components, export, phrases};
+use super::groups::{self, Group};
+use super::{components, location, export, phrases};
 use crate::events::{Author, FindingRecord, OnBase, RunState, Status, TaskRecord};
 use crate::oracle::Evidence;
 
@@ -51,7 +52,7 @@ pub fn of(state: &RunState) -> Value {
         "components": components::to_json(state),
         "unguarded_calls": state.unguarded_calls,
         "crashes": state.crashes().into_iter().map(|(record, _)| finding(record, state)).collect::<Vec<_>>(),
-        "findings": state.problems().into_iter().map(|(record, _)| finding(record, state)).collect::<Vec<_>>(),
+        "findings": groups::ranked(state).iter().flat_map(|group| members(group, state)).collect::<Vec<_>>(),
         "checks": checks.collect::<Vec<_>>(),
         "changed_methods": changed_methods(state),
         "device_gaps": gaps.collect::<Vec<_>>(),
@@ -63,6 +64,16 @@ pub fn of(state: &RunState) -> Value {
         "model": model,
         "tasks": state.tasks.iter().enumerate().map(task).collect::<Vec<_>>(),
     })
+}
+
+fn members(group: &Group, state: &RunState) -> Vec<Value> {
+    let member = |record: &FindingRecord| {
+        let mut fields = finding(record, state);
+        fields["group"] = json!(group.worst().0.id());
+        fields["cause"] = json!(group.cause.map(ToString::to_string));
+        fields
+    };
+    group.members.iter().map(|(record, _)| member(record)).collect()
 }
 
 fn finding(record: &FindingRecord, state: &RunState) -> Value {
@@ -88,6 +99,10 @@ fn finding(record: &FindingRecord, state: &RunState) -> Value {
             "activity": problem.activity,
             "by": if record.is_models_opinion() { Author::Model } else { Author::Rules },
             "picture": record.picture,
+            "harm": problem.harm(),
+            "where": location::in_words(problem),
+            "control": problem.control,
+            "area": problem.area,
         }),
     };
     let (status, why) = state.explained_status(record);

@@ -14,6 +14,7 @@ mod memory;
 mod model;
 mod model_faults;
 mod output;
+mod ranking;
 mod release;
 mod replay;
 mod reproduction;

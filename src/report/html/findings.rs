@@ -1,71 +1,61 @@
-//! The findings that are not crashes, by kind and screen, and the gallery of screens.
-
-use std::collections::BTreeMap;
+//! The findings that are not crashes, and the gallery of screens.
 
 use serde_json::{Value, json};
 
-use super::{mark, step};
-use crate::events::{FindingRecord, Problem, ProblemKind, RunState, Status};
-use crate::report::{ReportContext, phrases};
+use super::step;
+use crate::events::{RunState, Status};
+use crate::oracle::Harm;
+use crate::report::groups::{self, Found, Group};
+use crate::report::{ReportContext, location, phrases};
 use crate::text::simple_name;
 
 /// The last steps before a finding, which show what the user had.
-const PICTURES_SHOWN: usize = 4;
+const PICTURES_SHOWN: usize = 3;
 const SCREENS_IN_GALLERY: usize = 200;
 
-type Found<'a> = (&'a FindingRecord, &'a Problem);
-
-pub fn by_kind(state: &RunState, context: &ReportContext) -> Value {
-    let records = state.problems();
-    let group = |same: &[Found]| {
-        let kind = same[0].1.kind;
-        let mut screens: BTreeMap<_, Vec<Found>> = BTreeMap::new();
-        for (index, &(record, problem)) in same.iter().enumerate() {
-            // Those that one picture shows are marked on it together.
-            let first = same
-                .iter()
-                .position(|(other, _)| kind.is_static() && record.picture.is_some() && other.picture == record.picture);
-            screens.entry(first.unwrap_or(index)).or_default().push((record, problem));
-        }
-        json!({"heading": heading(kind), "count": same.len(), "screens": screens.values().map(|records| screen(records, state, context)).collect::<Value>()})
+/// None if there is no finding. Known and minor ones are folded away.
+pub fn ranked(state: &RunState, context: &ReportContext) -> Option<Value> {
+    let (listed, rest): (Vec<_>, Vec<_>) = groups::ranked(state).into_iter().partition(|group| group.is_listed(state));
+    let cards = |groups: &[Group]| groups.iter().map(|group| card(group, state, context)).collect::<Value>();
+    let heading = |group: &Group| match (group.status, group.harm()) {
+        (Status::Known, _) => "Known",
+        (_, Harm::Platform) => "In the platform's own widgets",
+        _ => "Near misses",
     };
-    records.chunk_by(|(_, a), (_, b)| a.kind == b.kind).map(group).collect()
+    let folded = rest.chunk_by(|a, b| heading(a) == heading(b)).map(|same| {
+        let count: usize = same.iter().map(|group| group.members.len()).sum();
+        json!({"heading": heading(&same[0]), "count": count, "groups": cards(same)})
+    });
+    (listed.len() + rest.len() > 0).then(|| json!({"listed": cards(&listed), "folded": folded.collect::<Value>()}))
 }
 
-fn heading(kind: ProblemKind) -> &'static str {
-    match kind {
-        ProblemKind::Check => "Failed checks",
-        ProblemKind::Data => "Wrong data",
-        ProblemKind::Functional => "Wrong behaviour, in the model's opinion",
-        ProblemKind::StateLoss => "Lost state",
-        ProblemKind::Layout => "Layout",
-        ProblemKind::Accessibility => "Accessibility",
-    }
-}
-
-fn screen(records: &[Found], state: &RunState, context: &ReportContext) -> Value {
-    let (first, problem) = records[0];
-    let mut before = state.steps_to(first);
-    before.retain(|step| step.screenshot.is_some() && !problem.kind.is_static());
-    let replayed = first.reproduction.as_ref().and_then(|replays| replays.last_screenshot.as_ref());
+fn card(group: &Group, state: &RunState, context: &ReportContext) -> Value {
+    let harm = phrases::harm(group.harm());
+    let is_compared = state.info.has_base_build || !state.info.baseline.is_empty();
     json!({
-        "activity": simple_name(problem.activity.as_deref().unwrap_or_default()),
-        "before": before[before.len().saturating_sub(PICTURES_SHOWN)..].iter().map(step).collect::<Value>(),
-        "picture": replayed.filter(|_| !before.is_empty()).or(first.picture.as_ref()),
-        "findings": records.iter().map(|&found| finding(found, state, context)).collect::<Value>(),
+        "harm": group.harm(),
+        "harm_text": if group.harm().is_minor() { harm.to_owned() } else { format!("{harm} harm") },
+        "kind": phrases::finding_kind(group.worst().0),
+        "tone": if group.fails_run { json!("failed") } else { json!(group.status) },
+        "status": if group.fails_run { Some("fails the run") } else { is_compared.then(|| phrases::status(group.status)) },
+        "sharing": group.sharing(),
+        "findings": group.members.iter().map(|&found| finding(found, state, context)).collect::<Value>(),
     })
 }
 
 fn finding((record, problem): Found, state: &RunState, context: &ReportContext) -> Value {
-    let (status, why) = state.explained_status(record);
+    let mut before = state.steps_to(record);
+    before.retain(|step| step.screenshot.is_some() && !problem.kind.is_static());
+    let replayed = record.reproduction.as_ref().and_then(|replays| replays.last_screenshot.as_ref());
     json!({
         "id": problem.id,
         "title": problem.title,
         "detail": problem.detail,
-        "mark": problem.area.map(mark),
-        "tone": if state.fails_run(record) { "failed" } else if status == Status::Known { "known" } else { "missed" },
-        "status": if state.fails_run(record) { "fails the run" } else { phrases::status(status) },
-        "why": why,
+        "hints": location::hints(problem),
+        "area": problem.area,
+        "before": before[before.len().saturating_sub(PICTURES_SHOWN)..].iter().map(step).collect::<Value>(),
+        "picture": replayed.filter(|_| !before.is_empty()).or(record.picture.as_ref()),
+        "why": state.explained_status(record).1,
         "on_base": phrases::on_base(record),
         "replays": record.replays(),
         "steps": phrases::finding_steps(record, state).iter().map(|step| step.action.to_string()).collect::<Value>(),

@@ -17,10 +17,11 @@ use super::{ReportContext, export, goal_tests, phrases};
 use crate::crash::Crash;
 use crate::device::DeviceKind;
 use crate::events::{Author, FindingRecord, RecordedStep, RunState, Status};
-use crate::screen::Rect;
+use crate::oracle::Harm;
 use crate::text::{printable, simple_name};
 
 const PAGE: &str = include_str!("../../../resources/report/page.html");
+const FINDINGS: &str = include_str!("../../../resources/report/findings.html");
 const STEPS: &str = include_str!("../../../resources/report/steps.html");
 const STYLE: &str = include_str!("../../../resources/report/style.css");
 const SCRIPT: &str = include_str!("../../../resources/report/script.js");
@@ -37,6 +38,7 @@ fn render(template: &str, facts: &Value) -> io::Result<String> {
     let mut environment = Environment::new();
     // The name's ending turns escaping on.
     environment.add_template("steps.html", STEPS).map_err(io::Error::other)?;
+    environment.add_template("findings.html", FINDINGS).map_err(io::Error::other)?;
     environment.add_template("page.html", template).map_err(io::Error::other)?;
     let page = environment.get_template("page.html").and_then(|page| page.render(Serde(facts)));
     page.map(|page| printable(&page)).map_err(io::Error::other)
@@ -73,7 +75,7 @@ fn facts(state: &RunState, context: &ReportContext) -> Value {
         "goals": state.goals().map(|(goal, outcome)| json!({"goal": goal, "outcome": outcome, "verdict": phrases::goal(outcome)})).collect::<Value>(),
         "crashes": phrases::crashes_by_status(state).into_iter().map(|(record, found)| crash(record, found, state, context)).collect::<Value>(),
         "charts": chart::charts(state),
-        "findings": findings::by_kind(state, context),
+        "findings": findings::ranked(state, context),
         "gallery": findings::gallery(state),
         "not_run": state.changes.iter().flat_map(|changes| changes.missed()).take(METHODS_SHOWN).map(phrases::changed_method).collect::<Value>(),
         "unplayed_checks": state.checks_not_finished(),
@@ -121,8 +123,9 @@ fn tiles(state: &RunState) -> Value {
     });
     let records = state.problems();
     let failing = records.iter().filter(|(record, _)| state.fails_run(record)).count();
+    let high = records.iter().filter(|(_, problem)| problem.harm() == Harm::High).count();
     let findings = (!records.is_empty())
-        .then(|| tile("Findings", records.len().to_string(), format!("{failing} of them fail the run")));
+        .then(|| tile("Findings", records.len().to_string(), format!("{high} of high harm, {failing} failing the run")));
     let changed = state.changes.as_ref().map(|changes| {
         tile("Changed methods", format!("{} of {}", changes.covered(), changes.methods.len()), "run".to_owned())
     });
@@ -157,6 +160,7 @@ fn crash(record: &FindingRecord, crash: &Crash, state: &RunState, context: &Repo
         "reproduction": record.reproduction.as_ref().map(|reproduction| json!({"is_shortest": reproduction.is_shortest, "keeps_data": reproduction.keeps_data})),
         "on_base": phrases::on_base(record),
         "skipped": skipped,
+        "launch_log": record.reproduction.as_ref().map(|reproduction| &reproduction.launch_log).filter(|_| skipped == 0),
         "steps": steps[skipped..].iter().map(step).collect::<Value>(),
         "command": phrases::replay_command(&phrases::script_path(record), context),
         "trace": crash.trace.lines().map(|line| json!({"text": line, "is_own": line.trim_start().starts_with(&own)})).collect::<Value>(),
@@ -164,12 +168,7 @@ fn crash(record: &FindingRecord, crash: &Crash, state: &RunState, context: &Repo
 }
 
 fn step(step: &RecordedStep) -> Value {
-    json!({"text": step.action.to_string(), "picture": step.screenshot, "mark": step.area.map(mark)})
-}
-
-/// Left, top, width and height, in percent.
-fn mark(area: Rect) -> [f64; 4] {
-    [area.0, area.1, area.2 - area.0, area.3 - area.1].map(|thousandths| f64::from(thousandths.clamp(0, 1000)) / 10.0)
+    json!({"text": step.action.to_string(), "picture": step.screenshot, "area": step.area, "log": step.log})
 }
 
 fn tasks(state: &RunState, by: Author) -> Value {
