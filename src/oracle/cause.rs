@@ -12,7 +12,10 @@ const COLOUR_TOLERANCE: u8 = 24;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
-    Colours { text: [u8; 3], background: [u8; 3] },
+    Colours {
+        text: [u8; 3],
+        background: [u8; 3],
+    },
     /// A file and a line.
     Line(String),
     Style(String),

@@ -118,7 +118,7 @@ pub fn unreachable([before, during, after]: [&Screen; 3], config_override: &Conf
         title: format!("{} cannot be reached{}", widget.locator, condition(config_override)),
         detail: "It is then off the screen, and nothing scrolls.".to_owned(),
         area: after.in_thousandths(widget.bounds),
-        control: Control::of_widget(widget, after),
+        control: Control::of_widget(widget, after).map(Box::new),
         judged_harm: Some(Harm::High),
         ..Problem::new(KIND, "unreachable", &after.id.to_string(), after)
     })

@@ -33,7 +33,7 @@ pub struct Problem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub area: Option<Rect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub control: Option<Control>,
+    pub control: Option<Box<Control>>,
     /// If its rule has judged that. See `harm`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judged_harm: Option<Harm>,

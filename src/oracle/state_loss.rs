@@ -86,15 +86,27 @@ impl StateLossOracle {
         // Android seldom destroys an activity or a process that the user soon comes back to.
         let is_rare = matches!(action, Action::Recreate | Action::Kill);
         let harm = match loss.widget {
-            Some(widget) if widget.field.is_some() => if is_rare { Harm::Medium } else { Harm::High },
+            Some(widget) if widget.field.is_some() => {
+                if is_rare {
+                    Harm::Medium
+                } else {
+                    Harm::High
+                }
+            }
             Some(list) if list.locator.role == Role::List => Harm::Low,
-            _ => if is_rare || loss.rule == "dialog" { Harm::Low } else { Harm::Medium },
+            _ => {
+                if is_rare || loss.rule == "dialog" {
+                    Harm::Low
+                } else {
+                    Harm::Medium
+                }
+            }
         };
         Some(Problem {
             title: format!("{} is lost after {cause}", loss.what),
             detail: loss.detail,
             area: loss.widget.and_then(|widget| after.in_thousandths(widget.bounds)),
-            control: loss.widget.and_then(|widget| Control::of_widget(widget, after)),
+            control: loss.widget.and_then(|widget| Control::of_widget(widget, after)).map(Box::new),
             judged_harm: Some(harm),
             causes: Vec::from_iter(before.activity.clone().filter(|_| loss.widget.is_none()).map(Cause::Activity)),
             ..Problem::new(ProblemKind::StateLoss, rule, &loss.key, before)

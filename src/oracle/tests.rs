@@ -136,7 +136,10 @@ fn small_button(id: &str, side: i32) -> Problem {
 
 #[test]
 fn a_small_controls_harm_grows_with_its_shortfall_unless_it_is_the_platforms() {
-    assert_eq!([45, 40, 36, 24].map(|side| small_button("go", side).harm()), [Harm::NearMiss, Harm::NearMiss, Harm::Low, Harm::Medium]);
+    assert_eq!(
+        [45, 40, 36, 24].map(|side| small_button("go", side).harm()),
+        [Harm::NearMiss, Harm::NearMiss, Harm::Low, Harm::Medium]
+    );
     assert_eq!(small_button("search_close_btn", 24).harm(), Harm::Platform);
     assert!(Finding::from(small_button("go", 16)).rank() < Finding::from(small_button("go", 24)).rank());
 }

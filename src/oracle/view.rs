@@ -141,7 +141,7 @@ impl<'a> View<'a> {
     pub fn problem(&self, kind: ProblemKind, rule: &str, key: &str, index: usize, harm: Harm) -> Problem {
         Problem {
             area: self.screen.in_thousandths(self.node(index).bounds),
-            control: Some(Control::of_node(&self.outline, index)),
+            control: Some(Box::new(Control::of_node(&self.outline, index))),
             judged_harm: Some(if harm != Harm::High && self.is_platforms(index) { Harm::Platform } else { harm }),
             causes: self.causes(index),
             ..Problem::new(kind, rule, key, self.screen)

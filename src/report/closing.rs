@@ -3,9 +3,9 @@
 use console::style;
 
 use super::groups::{self, Group};
-use super::{ReportContext, location, export, goal_tests, phrases};
+use super::{ReportContext, export, goal_tests, location, phrases};
 use crate::crash::Crash;
-use crate::events::{FindingRecord, RunState, Status, Verdict};
+use crate::events::{FindingRecord, RunState, Verdict};
 use crate::text::{count, one_line, simple_name};
 
 const STEPS_SHOWN: usize = 6;
@@ -58,7 +58,11 @@ fn in_full(
     if !detail.is_empty() {
         lines.push(detail.to_owned());
     }
-    lines.push(format!("{} ({})", phrases::path(&phrases::finding_steps(record, state), STEPS_SHOWN), phrases::replays(record)));
+    lines.push(format!(
+        "{} ({})",
+        phrases::path(&phrases::finding_steps(record, state), STEPS_SHOWN),
+        phrases::replays(record)
+    ));
     lines.extend(phrases::on_base(record));
     lines.push(style(phrases::replay_command(&phrases::script_path(record), context)).dim().to_string());
     lines

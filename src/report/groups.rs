@@ -42,7 +42,9 @@ impl<'a> Group<'a> {
 /// Those that fail the run or may do so come first, and known ones last. Otherwise the worst is first.
 pub fn ranked(state: &RunState) -> Vec<Group<'_>> {
     let mut left: Vec<_> = state.problems().into_iter().map(|found| (state.status(found.0), found)).collect();
-    left.sort_by_key(|(status, (record, _))| (*status == Status::Known, !state.is_gated(record), !state.fails_run(record)));
+    left.sort_by_key(|(status, (record, _))| {
+        (*status == Status::Known, !state.is_gated(record), !state.fails_run(record))
+    });
     let mut groups = Vec::new();
     while !left.is_empty() {
         let (status, (record, problem)) = left.remove(0);
@@ -52,7 +54,8 @@ pub fn ranked(state: &RunState) -> Vec<Group<'_>> {
                 && other.causes.iter().any(|others| others.is_same_as(cause))
         };
         // Of equally common causes the last wins, so they are taken from the least telling on.
-        let counted = problem.causes.iter().rev().map(|cause| (cause, left.iter().filter(|other| shares(cause, other)).count()));
+        let counted =
+            problem.causes.iter().rev().map(|cause| (cause, left.iter().filter(|other| shares(cause, other)).count()));
         let cause = counted.filter(|(_, others)| *others > 0).max_by_key(|(_, others)| *others).map(|(cause, _)| cause);
         let others = left.extract_if(.., |other| cause.is_some_and(|cause| shares(cause, other)));
         let members = std::iter::once((record, problem)).chain(others.map(|(_, found)| found)).collect();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{ReportContext, location, goal_tests, phrases};
+use super::{ReportContext, goal_tests, location, phrases};
 use crate::crash::Crash;
 use crate::events::{FindingRecord, Outcome, Problem, RecordedStep, RunState, Status};
 use crate::text::{one_line, printable};
@@ -97,7 +97,8 @@ fn crash(record: &FindingRecord, crash: &Crash, state: &RunState, context: &Repo
 fn problem(record: &FindingRecord, problem: &Problem, state: &RunState, context: &ReportContext) -> TestCase {
     let mut status = status_of(record, &problem.detail, state);
     let place = format!("Where: {}", location::in_words(problem));
-    status.set_description(printable(&[problem.detail.clone(), place, how_to_replay(record, state, context)].join("\n")));
+    status
+        .set_description(printable(&[problem.detail.clone(), place, how_to_replay(record, state, context)].join("\n")));
     TestCase::new(
         one_line(&format!("{}: {} [{}]", phrases::finding_kind(record), problem.title, problem.id), 500),
         status,

@@ -31,7 +31,10 @@ pub fn hints(problem: &Problem) -> Vec<Hint> {
         add("in", source.and_then(|source| source.composable.clone()));
         add("", control.resource_id.as_deref().map(as_in_layout));
         add("test tag", control.test_tag.clone());
-        if control.resource_id.is_none() && control.test_tag.is_none() && source.is_none_or(|source| source.line.is_none()) {
+        if control.resource_id.is_none()
+            && control.test_tag.is_none()
+            && source.is_none_or(|source| source.line.is_none())
+        {
             add("beside", control.beside.as_ref().map(|text| format!("\"{text}\"")));
             add("within", control.within.as_deref().map(as_in_layout));
         }

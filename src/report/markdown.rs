@@ -87,7 +87,8 @@ fn introduction(rows: &[Row], groups: &[Group], state: &RunState) -> Option<&'st
 
 impl Row {
     fn line(&self) -> String {
-        let status = if self.status == Status::New { String::new() } else { format!(", {}", phrases::status(self.status)) };
+        let status =
+            if self.status == Status::New { String::new() } else { format!(", {}", phrases::status(self.status)) };
         format!("\n| {}{status} | {} | {} |", self.harm, self.place, self.what)
     }
 }
@@ -146,7 +147,8 @@ fn changed_methods(state: &RunState) -> Option<String> {
 
 fn exploring(state: &RunState) -> String {
     let mut figures = vec![phrases::effort(state)];
-    let reach = phrases::reach(state).into_iter().filter(|(heading, _)| ["Activities", "Screens", "Methods"].contains(heading));
+    let reach =
+        phrases::reach(state).into_iter().filter(|(heading, _)| ["Activities", "Screens", "Methods"].contains(heading));
     figures.extend(reach.map(|(heading, figure)| format!("{}: {figure}", heading.to_lowercase())));
     if !state.gaps.is_empty() {
         figures.push(format!("{} of the JVM device", count(state.gaps.len(), "gap", "gaps")));

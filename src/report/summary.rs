@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::groups::{self, Group};
-use super::{components, location, export, phrases};
+use super::{components, export, location, phrases};
 use crate::events::{Author, FindingRecord, OnBase, RunState, Status, TaskRecord};
 use crate::oracle::Evidence;
 

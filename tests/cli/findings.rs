@@ -24,7 +24,10 @@ fn assert_is_marked(run: &Run, finding: &Value) {
 
 #[test]
 fn a_fault_in_compose_is_traced_to_its_composable_and_line() {
-    let run = Run::of(required("COMPOSE_APK", "target/compose-app.apk"), "--launcher .FlawsActivity --max-actions 1 --repro-time 0s");
+    let run = Run::of(
+        required("COMPOSE_APK", "target/compose-app.apk"),
+        "--launcher .FlawsActivity --max-actions 1 --repro-time 1s",
+    );
     let source = include_str!("../compose-app/src/Flaws.kt");
     let line = |mark: &str| source.lines().position(|line| line.ends_with(&format!("// {mark}"))).unwrap() + 1;
     let places = run.assert_exit(0).of_findings("where");
