@@ -9,8 +9,9 @@ const MAX_LINES: usize = 40;
 const MAX_REQUESTS: usize = 20;
 const MAX_LINE_CHARACTERS: usize = 300;
 const FRAMES_OF_EACH_TRACE: usize = 3;
+const PLATFORM_FRAMES: [&str; 7] = ["android.", "com.android.", "dalvik.", "java.", "jdk.", "libcore.", "sun."];
 /// The starts of the tags under which Android logs its routine in every app. Their errors are kept.
-const ROUTINE_TAGS: [&str; 16] = [
+const ROUTINE_TAGS: [&str; 17] = [
     "ActivityManager",
     "ActivityThread",
     "AutofillManager",
@@ -27,6 +28,7 @@ const ROUTINE_TAGS: [&str; 16] = [
     "ViewRootImpl",
     "WindowOnBackDispatcher",
     "WrappedDrawableApi",
+    "com.android.internal.protolog",
 ];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,11 +40,15 @@ pub struct StepLog {
 }
 
 impl StepLog {
-    /// A crash's own trace is left out, since reports show it apart.
+    /// A crash's own trace is left out, since reports show it apart. Another trace keeps its first frames outside the platform.
     pub fn new(logcat: &[String], requests: &[String]) -> Self {
         let mut frames = 0;
         let shown = parse_log(logcat.iter().map(String::as_str)).filter(|line| {
-            frames = if line.message.trim_start().starts_with("at ") { frames + 1 } else { 0 };
+            match line.message.trim_start().strip_prefix("at ") {
+                Some(frame) if PLATFORM_FRAMES.iter().any(|start| frame.starts_with(start)) => return false,
+                Some(_) => frames += 1,
+                None => frames = 0,
+            }
             frames <= FRAMES_OF_EACH_TRACE && line.tag != "AndroidRuntime" && !is_routine(line)
         });
         let text =
@@ -90,6 +96,7 @@ mod tests {
     #[test]
     fn routine_repeats_long_traces_and_the_crash_itself_are_cut() {
         let mut entries = vec!["D ViewRootImpl: drawn", "I Sync    : begun", "I Sync    : begun", "W System.err: Oops"];
+        entries.push("W System.err: \tat java.io.File.open");
         entries.extend(["W System.err: \tat a.B.c", "W System.err: \tat a.B.d", "W System.err: \tat a.B.e"]);
         entries.extend(["W System.err: \tat a.B.f", "E AndroidRuntime: FATAL EXCEPTION", "E ActivityThread: leaked"]);
         let lines = log_of(&entries.into_iter().map(str::to_owned).collect::<Vec<_>>());

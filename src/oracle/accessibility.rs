@@ -136,6 +136,8 @@ pub fn low_contrast(view: &View, picture: &Picture) -> Vec<Problem> {
             ),
             // Text that cannot be seen lacks everything, though no ratio is under 1.
             shortfall: Some(if is_unseen(text) { 100 } else { percent }),
+            // The app's theme gives the colours, even of the platform's widgets.
+            judged_harm: Some(harm),
             causes: vec![Cause::Colours { text, background }],
             ..view.problem(KIND, "contrast", &key, index, harm)
         })

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::simple_name;
 
-/// In each channel. Smoothing makes thin strokes paler than thick ones of the same colour.
-const COLOUR_TOLERANCE: u8 = 24;
+/// In each channel. Smoothing makes thin strokes paler than thick ones, and a selected row has a tint.
+const COLOUR_TOLERANCE: u8 = 32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -33,7 +33,9 @@ impl Cause {
         let is_near = |a: &[u8; 3], b: &[u8; 3]| a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= COLOUR_TOLERANCE);
         match (self, other) {
             (Self::Colours { text, background }, Self::Colours { text: other_text, background: other_background }) => {
-                is_near(text, other_text) && is_near(background, other_background)
+                // A theme uses its accent both for text and behind it.
+                (is_near(text, other_text) && is_near(background, other_background))
+                    || (is_near(text, other_background) && is_near(background, other_text))
             }
             _ => self == other,
         }

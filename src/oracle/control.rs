@@ -19,7 +19,7 @@ pub struct Control {
     pub test_tag: Option<String>,
     /// The resource id or test tag of the nearest thing that it lies in.
     pub within: Option<String>,
-    /// The nearest text that is not its own.
+    /// The nearest text that is not its own, on its line or just above or below.
     pub beside: Option<String>,
     pub source: Option<Source>,
 }
@@ -60,5 +60,6 @@ fn text_beside(outline: &Outline, index: usize) -> Option<String> {
     };
     let others = outline.nodes[..index].iter().chain(&outline.nodes[outline.descendants(index).end..]);
     let texts = others.filter(|node| !node.password && node.text.contains(char::is_alphabetic));
-    texts.min_by_key(distance).map(|node| one_line(&node.text, MAX_TEXT))
+    let near = texts.filter(|node| -own.intersection(node.bounds).height() * 2 <= own.height());
+    near.min_by_key(distance).map(|node| one_line(&node.text, MAX_TEXT))
 }

@@ -119,7 +119,7 @@ impl<'a> View<'a> {
         let label = if node.editable { node.hint.clone() } else { self.spoken(index) };
         match id_name(node) {
             _ if !label.is_empty() => format!("{class} \"{}\"", one_line(&label, 40)),
-            "" => class.to_owned(),
+            id if id.is_empty() || id == class => class.to_owned(),
             id => format!("{class} {}", one_line(id, 60)),
         }
     }
@@ -137,7 +137,7 @@ impl<'a> View<'a> {
         format!("{} {nearest_id} {label} {}", node.class, self.is_in_list(index))
     }
 
-    /// In a widget of the platform's, only high harm stands: that comes of the app's theme or of where it put the widget.
+    /// In a widget of the platform's, only high harm stands, which comes of where the app has put it.
     pub fn problem(&self, kind: ProblemKind, rule: &str, key: &str, index: usize, harm: Harm) -> Problem {
         Problem {
             area: self.screen.in_thousandths(self.node(index).bounds),

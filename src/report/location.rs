@@ -28,7 +28,7 @@ pub fn hints(problem: &Problem) -> Vec<Hint> {
     if let Some(control) = &problem.control {
         let source = control.source.as_ref();
         add("", source.map(ToString::to_string));
-        add("in", source.and_then(|source| source.composable.clone()));
+        add("composable", source.and_then(|source| source.composable.clone()));
         add("", control.resource_id.as_deref().map(as_in_layout));
         add("test tag", control.test_tag.clone());
         if control.resource_id.is_none()

@@ -32,9 +32,9 @@ fn a_fault_in_compose_is_traced_to_its_composable_and_line() {
     let line = |mark: &str| source.lines().position(|line| line.ends_with(&format!("// {mark}"))).unwrap() + 1;
     let places = run.assert_exit(0).of_findings("where");
     for expected in [
-        format!("Flaws.kt:{}, in Flaws, in FlawsActivity", line("contrast")),
-        format!("Flaws.kt:{}, in Flaws, test tag share, in FlawsActivity", line("share")),
-        format!("Flaws.kt:{}, in Flaws, test tag remove, in FlawsActivity", line("remove")),
+        format!("Flaws.kt:{}, composable Flaws, in FlawsActivity", line("contrast")),
+        format!("Flaws.kt:{}, composable Flaws, test tag share, in FlawsActivity", line("share")),
+        format!("Flaws.kt:{}, composable Flaws, test tag remove, in FlawsActivity", line("remove")),
     ] {
         assert!(strings(&places).contains(&expected.as_str()), "{expected}: {places}");
     }

@@ -124,9 +124,8 @@ fn tiles(state: &RunState) -> Value {
     let records = state.problems();
     let failing = records.iter().filter(|(record, _)| state.fails_run(record)).count();
     let high = records.iter().filter(|(_, problem)| problem.harm() == Harm::High).count();
-    let findings = (!records.is_empty()).then(|| {
-        tile("Findings", records.len().to_string(), format!("{high} of high harm, {failing} failing the run"))
-    });
+    let note = if failing > 0 { format!("{failing} of them fail the run") } else { format!("{high} of high harm") };
+    let findings = (!records.is_empty()).then(|| tile("Findings", records.len().to_string(), note));
     let changed = state.changes.as_ref().map(|changes| {
         tile("Changed methods", format!("{} of {}", changes.covered(), changes.methods.len()), "run".to_owned())
     });
