@@ -16,7 +16,10 @@ use crate::text::printable;
 #[derive(Serialize)]
 pub struct ScriptResult {
     pub script: String,
+    pub name: Option<String>,
     pub verdict: Verdict,
+    /// It passed only some of the times that it was played.
+    pub is_flaky: bool,
     pub heading: String,
     pub detail: String,
     /// Up to the first step.
@@ -24,12 +27,15 @@ pub struct ScriptResult {
     pub steps: Vec<StepResult>,
     /// Of the last screen, within the reports' folder.
     pub picture: Option<String>,
+    /// Of how a screenshot differs from the stored one, there too.
+    pub difference: Option<String>,
     #[serde(skip)]
     pub time: Duration,
 }
 
 #[derive(Serialize)]
 pub struct StepResult {
+    pub number: usize,
     pub text: String,
     pub outcome: StepOutcome,
     /// Of the screen before it, within the reports' folder. Only a script that failed has pictures and logs.
@@ -43,6 +49,7 @@ pub struct StepResult {
 #[serde(rename_all = "kebab-case")]
 pub enum StepOutcome {
     Taken,
+    Skipped,
     Failed,
     NotReached,
 }
@@ -67,9 +74,12 @@ fn case(result: &ScriptResult, folder: &Path) -> TestCase {
         Verdict::Crashed | Verdict::GateFailed => failed(NonSuccessKind::Failure),
         Verdict::CouldNotTest => failed(NonSuccessKind::Error),
     };
-    let mut case = TestCase::new(printable(&result.script), status);
+    let mut case = TestCase::new(printable(result.name.as_ref().unwrap_or(&result.script)), status);
+    if result.name.is_some() {
+        case.set_classname(printable(&result.script));
+    }
     case.set_time(result.time);
-    if let Some(picture) = &result.picture {
+    if let Some(picture) = result.difference.as_ref().or(result.picture.as_ref()) {
         // Jenkins and GitLab show a file that is named in this way.
         case.set_system_out(printable(&format!("[[ATTACHMENT|{}]]", folder.join(picture).display())));
     }

@@ -1,22 +1,30 @@
 //! A script: steps in a YAML file that a person can read and edit.
 
+mod blocks;
 mod find;
 mod ignore;
 mod json;
 mod read;
 mod short_form;
+mod step;
 mod values;
 mod write;
 
 #[cfg(test)]
 mod tests;
 
+pub use blocks::{Block, Condition, Cursor, MAX_ROUNDS, Next};
+pub(super) use ignore::lower_case_without_digits;
+pub(super) use read::SubFlows;
+pub use values::Values;
+
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::ignore::Ignore;
+use super::maestro::{self, Flow};
 use super::{Action, Expectation};
 use crate::screen::{Locator, Role, Screen};
 use crate::start_time::StartTime;
@@ -28,6 +36,9 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(8 * 24 * 3600);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Script {
+    /// What reports call it.
+    pub name: Option<String>,
+    pub tags: Vec<String>,
     /// The package that it was made for.
     pub app: Option<String>,
     pub launcher: Option<String>,
@@ -37,13 +48,21 @@ pub struct Script {
     pub seed: Option<u64>,
     /// It needs the data that the app has, such as a session, and so must not start by clearing it.
     pub keep_data: bool,
+    /// Its first steps are those of the run's setup.
+    pub includes_setup: bool,
     /// The id of a finding other than a crash. The script fails if that shows again.
     pub finding: Option<String>,
     /// What the screen must show for it to apply.
     pub when: Option<Expectation>,
     /// Its `let`, by name.
     pub values: BTreeMap<String, values::Source>,
+    /// With those of its sub-flows in their places.
     pub steps: Vec<ScriptStep>,
+    pub blocks: Vec<Block>,
+    /// A Maestro flow has this in place of steps.
+    pub flow: Option<Flow>,
+    /// The files that it runs, as canonical paths.
+    pub sub_flows: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +71,13 @@ pub struct ScriptStep {
     /// The script names no role, so the one in the action's locator means nothing.
     any_role: bool,
     ignore: Option<Ignore>,
+    /// The pattern and the relations that its control must have.
+    filter: Option<Box<Expectation>>,
+    /// It is skipped if it cannot be taken.
+    pub is_optional: bool,
+    pub timeout: Option<Duration>,
+    /// The file name of the sub-flow that it is from.
+    pub source: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,8 +89,14 @@ pub enum MatchQuality {
 }
 
 impl Script {
-    pub fn load(path: &Path) -> Result<Self, String> {
-        read_small_file(path).and_then(|text| Self::parse(&text)).map_err(|why| {
+    /// Reads a script or a Maestro flow, with these values in place of their placeholders.
+    pub fn load(path: &Path, values: &Values) -> Result<Self, String> {
+        let text = read_small_file(path);
+        if let Some(text) = text.as_ref().ok().filter(|text| maestro::is_flow(text)) {
+            return maestro::read(text, path, values)
+                .map_err(|why| format!("{} cannot be played: {why}", path.display()));
+        }
+        text.and_then(|text| Self::read(&text, path, values)).map_err(|why| {
             format!(
                 "{} cannot be used: {why}. A script has `steps:` and then lines like `- touch: Save`; \
                  `droidagent shell` records one",
@@ -73,8 +105,23 @@ impl Script {
         })
     }
 
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(&self.blocks, 0..self.steps.len())
+    }
+
+    /// Its steps are taken one after another, and need no other file.
+    pub fn is_plain_list(&self) -> bool {
+        self.blocks.is_empty() && self.flow.is_none() && self.sub_flows.is_empty() && !self.compares_screenshots()
+    }
+
+    pub fn compares_screenshots(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::ExpectScreenshot(_)))
+            || self.flow.as_ref().is_some_and(|flow| flow.compares_screenshots)
+    }
+
     pub fn signs_in(&self) -> bool {
         self.steps.iter().any(ScriptStep::types_secret)
+            || self.flow.as_ref().is_some_and(|flow| !flow.secrets.is_empty())
     }
 
     /// Its first steps are for the base build.
@@ -84,8 +131,8 @@ impl Script {
 
     /// Whether it does the setup's work itself, as the script of a crash behind a login does.
     pub fn includes(&self, setup: &Self) -> bool {
-        if setup.signs_in() {
-            return self.signs_in();
+        if self.includes_setup || setup.signs_in() || self.flow.is_some() || setup.flow.is_some() {
+            return self.includes_setup || (setup.signs_in() && self.signs_in());
         }
         let first_target =
             |script: &Self| script.steps.iter().find_map(|step| step.action.target()).map(|(target, _)| target.clone());
@@ -101,7 +148,7 @@ impl From<Action> for ScriptStep {
     /// A step on the way to a crash or a finding, whose control is found whatever numbers it shows.
     fn from(action: Action) -> Self {
         let ignore = action.target().and_then(|(target, _)| Ignore::for_replay(target));
-        Self { action, any_role: false, ignore }
+        Self { any_role: false, ignore, ..Self::in_any_role(action) }
     }
 }
 
@@ -119,7 +166,7 @@ impl ScriptStep {
 
     /// The action, whose target is to be found by its name or id whatever its role.
     pub fn in_any_role(action: Action) -> Self {
-        Self { action, any_role: true, ignore: None }
+        Self { action, any_role: true, ignore: None, filter: None, is_optional: false, timeout: None, source: None }
     }
 
     pub fn touching(name: &str) -> Self {
@@ -184,8 +231,12 @@ impl fmt::Display for ScriptStep {
             if target.name.is_empty() && !target.resource_id.is_empty() {
                 shown = format!("{shown} with id {}", target.resource_id);
             }
+            if let Some(filter) = &self.filter {
+                shown = format!("{shown} {}{filter}", if filter.matches.is_some() { "with " } else { "" });
+            }
             text = text.replace(&target.to_string(), &shown);
         }
-        f.write_str(&one_line(&text, 300))
+        f.write_str(&one_line(&text, 300))?;
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " ({})", one_line(source, 100)))
     }
 }
