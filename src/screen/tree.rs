@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Entry, Rect, SentIntent};
+use super::{Entry, Rect, SentIntent, Source};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -114,6 +114,10 @@ pub struct Node {
     pub text_cut: bool,
     /// Red, green and blue, where the device can tell.
     pub text_color: Option<[u8; 3]>,
+    /// These two are given for controls and texts, on the JVM device.
+    pub source: Option<Source>,
+    /// Android or a common library has laid it out.
+    pub from_library: bool,
     /// The ways in which it can scroll from here, where the reader knows.
     pub scrolls: Option<Vec<Direction>>,
     /// The ids of the accessibility actions that it offers, where the reader knows.
