@@ -84,6 +84,27 @@ fn a_tree_of_only_system_bars_is_read_again_and_the_app_is_not_relaunched() {
     assert!(run.events("screen_found").len() > 1);
 }
 
+#[test]
+fn a_debuggable_app_starts_with_seeded_data_and_takes_a_number_as_an_extra() {
+    let (rack, phone) = Rack::with_phone(34);
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("steps.yaml");
+    let link = "open: {uri: 'reminders://new?title=Tea', extras: {minutes: 45}}";
+    let steps = format!("steps:\n- expect: Chores\n- {link}\n- expect: {{name: Minutes, value: '45'}}");
+    std::fs::write(&script, steps).unwrap();
+    let options = "--device adb --apk tests/apps/reminders.apk --data tests/fixtures/reminders/data --allow-clear-data";
+    let replay = || finish(rack.droidagent(&format!("replay {} {options}", script.display())));
+    let output = replay();
+    assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
+    assert_left_as_found(&phone);
+
+    phone.state().has_release_build = true;
+    let output = replay();
+    let said = text(&output.stdout) + &text(&output.stderr);
+    assert!(output.status.code() == Some(3) && said.contains("use a debuggable build"), "{said}");
+    assert!(!phone.state().files.contains_key("/data/local/tmp/droidagent-file"));
+}
+
 /// Calls `fault` with the run's pid once it is exploring.
 fn disturbed(rack: &Rack, phone: &Phone, options: &str, fault: impl FnOnce(u32)) -> Run {
     let (scratch, mut command) = rack.prepare(&sample(options));

@@ -22,6 +22,10 @@ pub fn start(phone: &mut State, mut options: &[&str]) -> Option<String> {
                 request["extras"][name] = (*value).into();
                 rest
             }
+            ["--ei" | "--ez", name, value, rest @ ..] => {
+                request["extras"][name] = serde_json::from_str(value).ok()?;
+                rest
+            }
             ["-n" | "-p", name, rest @ ..] => {
                 target = name;
                 rest

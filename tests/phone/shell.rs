@@ -101,6 +101,10 @@ pub fn run(phone: &mut State, words: &[&str]) -> Output {
             phone.files.remove(path);
             Some(String::new())
         }
+        ["run-as", package, ..] if phone.has_release_build => {
+            return Err(format!("run-as: package not debuggable: {package}"));
+        }
+        ["run-as", package, ref command @ ..] if phone.has(package) => as_app(phone, command),
         ["cat", APK_PATH] if phone.app.is_some() => return Ok(std::fs::read(&phone.app.as_ref().unwrap().apk).unwrap()),
         ["cat", path] => {
             return phone.files.get(path).cloned().ok_or(format!("cat: {path}: No such file or directory"));
@@ -112,6 +116,18 @@ pub fn run(phone: &mut State, words: &[&str]) -> Output {
         return Err(format!("/system/bin/sh: {}: inaccessible or not found", words.join(" ")));
     };
     Ok(if text.is_empty() { text } else { text + "\n" }.into())
+}
+
+fn as_app(phone: &mut State, command: &[&str]) -> Option<String> {
+    match *command {
+        ["mkdir", "-p", _] | ["chmod", "600", _] => {}
+        ["cp", source, path] => {
+            let bytes = base64::engine::general_purpose::STANDARD.encode(phone.files.get(source)?);
+            phone.call_app(&json!({"op": "add_file", "path": path, "bytes": bytes, "append": false, "settle": false}));
+        }
+        _ => return None,
+    }
+    Some(String::new())
 }
 
 /// Kept among the settings, so that a test sees whether it is put back.

@@ -105,6 +105,7 @@ pub struct State {
     pub stray_touches: usize,
 
     pub quirks: Quirks,
+    pub has_release_build: bool,
     pub stalled: bool,
     pub locked: bool,
     /// As a phone that is not charging does, after a while.

@@ -15,7 +15,6 @@ import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import droidagent.device.clock.Frames;
 import droidagent.device.clock.Pacer;
-import droidagent.device.core.Events;
 import droidagent.device.core.Rendering;
 import droidagent.device.core.Timeline;
 import droidagent.device.process.AppProcess;
@@ -23,7 +22,6 @@ import droidagent.device.process.DateUse;
 import droidagent.device.process.OlderAndroid;
 import droidagent.device.process.Probes;
 import droidagent.device.process.classes.MethodHits;
-import droidagent.device.system.Entry;
 import droidagent.device.system.SystemBars;
 import droidagent.device.system.SystemServer;
 import droidagent.device.system.WindowState;
@@ -200,16 +198,9 @@ final class JvmHost implements Host {
     for (int level : OlderAndroid.drainLevelsUsed()) {
       json.value(level);
     }
-    json.endArray().name("entries").beginArray();
-    for (Entry entry : system.entries()) {
-      json.beginObject().name("kind").value(Events.wireName(entry.kind())).name("name").value(entry.name());
-      json.name("in_use").value(entry.isInUse()).name("controls").beginArray();
-      for (Entry.Control control : entry.controls()) {
-        json.beginObject().name("name").value(control.name()).name("takes_text").value(control.takesText()).endObject();
-      }
-      json.endArray().endObject();
-    }
     json.endArray();
+    OutsideWriter.writeEntries(json, system.entries());
+    OutsideWriter.writeSentIntents(json, system.activities().sentIntents().drain());
   }
 
   @Override
