@@ -32,6 +32,8 @@ pub struct FindingRecord {
     /// The gap without which its steps did not lead to it.
     pub needed_gap: Option<Doubt>,
     pub on_base: OnBase,
+    /// It is of wrong data, and its test or its control went otherwise in a replay.
+    pub failed_confirmation: bool,
 }
 
 /// What came of trying a finding's steps on the base build.
@@ -110,9 +112,14 @@ impl FindingRecord {
     }
 
     /// It is of wrong data, and has not been confirmed. Such a finding is replayed only once its control has passed.
-    pub fn awaits_control(&self) -> bool {
+    fn awaits_control(&self) -> bool {
         let is_confirmed = |replays: &Reproduction| replays.replays > 0 && replays.reproduced == replays.replays;
         self.finding.comparison().is_some() && !self.reproduction.as_ref().is_some_and(is_confirmed)
+    }
+
+    /// It is of wrong data, and has been neither confirmed nor disproved.
+    pub fn is_undecided(&self) -> bool {
+        self.awaits_control() && !self.failed_confirmation
     }
 
     /// A rule's finding that no replay showed came of something that changed by itself.
@@ -206,6 +213,7 @@ impl RunState {
                 reproduction: None,
                 needed_gap: None,
                 on_base: OnBase::NotTried(None),
+                failed_confirmation: false,
             });
         };
         known.hits += 1;

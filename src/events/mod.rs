@@ -242,6 +242,10 @@ pub enum Event {
         id: String,
         why: String,
     },
+    /// A finding of wrong data did not show again, or its control failed too.
+    FindingDisproved {
+        id: String,
+    },
     /// Its id is the task's goal, and its steps include the assertions.
     TaskReplayed(Box<Reproduction>),
     /// The same steps led to a screen that looks different on the base build.
@@ -295,9 +299,10 @@ impl Event {
             Self::Crash { finding, .. } | Self::Finding { finding, .. } => Some(finding.id_mut()),
             Self::CrashReplayed(reproduction) | Self::FindingReplayed(reproduction) => Some(&mut reproduction.id),
             Self::CrashTriedOnBase(trial) | Self::FindingTriedOnBase(trial) => Some(&mut trial.id),
-            Self::CrashNeededGap { id, .. } | Self::NotCheckedOnBase { id, .. } | Self::NotCompared { id, .. } => {
-                Some(id)
-            }
+            Self::CrashNeededGap { id, .. }
+            | Self::NotCheckedOnBase { id, .. }
+            | Self::NotCompared { id, .. }
+            | Self::FindingDisproved { id } => Some(id),
             _ => None,
         }
     }

@@ -183,6 +183,7 @@ impl RunState {
             }
             Event::NotCheckedOnBase { id, why } => self.add_base_result(&id, OnBase::StepsNotTaken(why)),
             Event::NotCompared { id, why } => self.add_base_result(&id, OnBase::NotTried(Some(why))),
+            Event::FindingDisproved { id } => self.update_finding(&id, |record| record.failed_confirmation = true),
             Event::TaskReplayed(test) => {
                 if let Some(task) =
                     self.tasks.iter_mut().rfind(|task| task.goal == test.id && task.outcome == Outcome::Done)

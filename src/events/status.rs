@@ -54,6 +54,12 @@ impl RunState {
         gated.filter(|record| self.status(record) == Status::NotCompared).count()
     }
 
+    /// How many findings of wrong data would fail the run if confirmed, and were not replayed in time.
+    pub fn count_undecided(&self) -> usize {
+        let undecided = self.findings_with_disproved().iter().filter(|record| record.is_undecided());
+        undecided.filter(|record| self.is_gated(record) && self.status(record) != Status::Known).count()
+    }
+
     pub fn count_crashes(&self, status: Status) -> usize {
         self.crashes().into_iter().filter(|(record, _)| self.status(record) == status).count()
     }

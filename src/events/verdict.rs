@@ -36,7 +36,7 @@ impl RunState {
             _ if self.count_crashes(Status::New) > 0 => Verdict::Crashed,
             _ if !self.was_tested() => Verdict::CouldNotTest,
             _ if !self.failed_gates().is_empty() => Verdict::GateFailed,
-            _ if self.count_not_compared() > 0 || self.untested_tests().is_some() => Verdict::CouldNotTest,
+            _ if self.count_not_compared() > 0 || self.why_undecided().is_some() => Verdict::CouldNotTest,
             _ => Verdict::Clean,
         }
     }
@@ -57,10 +57,21 @@ impl RunState {
                 let findings = count(self.count_not_compared(), "finding", "findings");
                 format!("{findings} would fail the run if new, but {why}")
             }
-            None => match self.untested_tests().filter(|_| self.was_tested()) {
-                Some(untested) => format!("{untested}; the report says what each needs"),
+            None => match self.why_undecided().filter(|_| self.was_tested()) {
+                Some((cause, next_step)) => format!("{cause}; {next_step}"),
                 None => self.stopped_because().to_owned(),
             },
+        }
+    }
+
+    /// What was left open that could have failed the run, and the next step.
+    pub fn why_undecided(&self) -> Option<(String, &'static str)> {
+        match self.count_undecided() {
+            0 => self.untested_tests().map(|untested| (untested, "the report says what each needs")),
+            undecided => {
+                let signs = count(undecided, "sign of wrong data was", "signs of wrong data were");
+                Some((format!("{signs} not replayed in time"), "allow more with --deadline or --repro-time"))
+            }
         }
     }
 

@@ -29,7 +29,7 @@ pub fn headline(state: &RunState) -> String {
         }
         Verdict::Clean | Verdict::GateFailed => without_new_crash(&app, state),
         Verdict::CouldNotTest if state.was_tested() && state.count_not_compared() == 0 => {
-            format!("{app} could not be judged: {}", state.untested_tests().unwrap_or_default())
+            format!("{app} could not be judged: {}", state.why_undecided().unwrap_or_default().0)
         }
         Verdict::CouldNotTest if state.was_tested() => {
             let findings = count(state.count_not_compared(), "finding was", "findings were");

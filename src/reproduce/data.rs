@@ -6,7 +6,7 @@ use super::case::{Case, StepGroup};
 use super::replay::{ReplayOptions, ReplayOutcome};
 use super::seek::Attempt;
 use super::{Build, Reproducer, STEP_TIMEOUT};
-use crate::events::RecordedStep;
+use crate::events::{Event, RecordedStep};
 use crate::session::{AppData, SessionError};
 use crate::text::count;
 
@@ -19,35 +19,41 @@ impl Reproducer<'_> {
         let cases = {
             let state = self.recorder.state();
             let records = state.findings_with_disproved().iter();
-            let open = records.filter(|record| record.awaits_control() && state.is_gated(record) == are_gated);
+            let open = records.filter(|record| record.is_undecided() && state.is_gated(record) == are_gated);
             Vec::from_iter(open.filter_map(|record| Case::of(record, &state)))
         };
         let mut undecided = 0;
         for case in &cases {
             self.recorder.progress().detail(&format!("Confirming: {}", case.finding.title()));
-            undecided += usize::from(!self.confirm_with_control(case)?);
+            match self.confirm_with_control(case)? {
+                Some(true) => {}
+                Some(false) => self.recorder.emit(Event::FindingDisproved { id: case.id().to_owned() })?,
+                None => undecided += 1,
+            }
         }
-        if undecided > 0 {
+        // Those that would fail the run are in its verdict.
+        if undecided > 0 && !are_gated {
             let signs = count(undecided, "sign of wrong data was", "signs of wrong data were");
             self.recorder.notify(&format!("{signs} not reported, for lack of time to replay; see --repro-time."))?;
         }
         Ok(())
     }
 
-    /// Returns whether there was time to decide.
-    fn confirm_with_control(&mut self, case: &Case) -> Result<bool, SessionError> {
+    /// None if the time ran out.
+    fn confirm_with_control(&mut self, case: &Case) -> Result<Option<bool>, SessionError> {
         let attempt = &mut Attempt::new(case, AppData::Cleared, self.deadline);
-        let Some(found) = self.seek(attempt)? else { return Ok(attempt.is_complete) };
+        let Some(found) = self.seek(attempt)? else { return Ok(attempt.is_complete.then_some(false)) };
         match self.passes_control(case, &found)? {
             Some(true) => {}
-            other => return Ok(other.is_some()),
+            other => return Ok(other),
         }
         attempt.deadline = Instant::now() + TIME_FOR_SHORTENING.min(self.time_left() / 4);
         let (short, is_shortest) = self.shorten(attempt, found.clone())?;
         let is_sound = short == found || self.passes_control(case, &short)? == Some(true);
         let (groups, is_shortest) = if is_sound { (short, is_shortest) } else { (found, false) };
         let confirmation = self.confirm(attempt, groups.concat(), is_shortest)?;
-        Ok(confirmation.is_some_and(|confirmation| confirmation.reproduction.replays > 0))
+        let replays = confirmation.map(|confirmation| confirmation.reproduction).filter(|it| it.replays > 0);
+        Ok(replays.map(|it| it.reproduced == it.replays))
     }
 
     /// None if the time ran out.

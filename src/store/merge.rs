@@ -76,6 +76,7 @@ pub fn merge(parts: &[Part], out: &Path) -> io::Result<RunState> {
                 | Event::NotCheckedOnBase { .. }
                 | Event::NotCompared { .. }
                 | Event::FindingReplayed(_)
+                | Event::FindingDisproved { .. }
                 | Event::FindingTriedOnBase(_)
                 | Event::TaskReplayed(_)
                 | Event::ScreenDiffers { .. }

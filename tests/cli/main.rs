@@ -9,6 +9,7 @@ mod common;
 mod config;
 mod corpus;
 mod crashes;
+mod data;
 mod devices;
 mod diagnostics;
 mod exploring;

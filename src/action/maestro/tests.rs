@@ -69,6 +69,14 @@ fn the_deepest_and_then_a_clickable_element_is_taken_unless_there_is_an_index() 
 }
 
 #[test]
+fn a_negative_timeout_is_the_default() {
+    assert_eq!(
+        only_command("scrollUntilVisible: {element: Tea, timeout: -200}"),
+        only_command("scrollUntilVisible: {element: Tea}")
+    );
+}
+
+#[test]
 fn variables_have_defaults_and_comparisons_and_a_secret_stays_a_placeholder() {
     let cases = [
         ("${USER}-${PIN}", "jade-${PIN}"),

@@ -86,15 +86,13 @@ fn action(verb: &str, words: &str, screen: &Screen) -> Result<Action, String> {
     }
     // A bare name comes last, since `tap 500 250` is a point.
     let mut named = KINDS.iter().filter(|kind| kind.shell_name == shell_name);
-    if let Some(kind) =
-        named.find(|kind| matches!(kind.parameters, [Parameter::Target(_)])).filter(|_| !is_ref(words.trim()))
+    let name = words.trim();
+    if let Some(kind) = named.find(|kind| matches!(kind.parameters, [Parameter::Target(_)]))
+        && !is_ref(name)
+        && !name.is_empty()
     {
-        let arguments = Arguments { target: Some(ScriptStep::bare_name(words.trim())), ..Arguments::default() };
-        if let Some(action) =
-            ScriptStep::in_any_role(kind.build(&arguments)?).on(screen).filter(|_| !words.trim().is_empty())
-        {
-            return Ok(action);
-        }
+        let arguments = Arguments { target: Some(ScriptStep::bare_name(name)), ..Arguments::default() };
+        return ScriptStep::in_any_role(kind.build(&arguments)?).on(screen).ok_or_else(|| no_such_control(name));
     }
     // The verb is not quoted, since it may be a password that was typed a line too early.
     Err(first_error.unwrap_or_else(|| "there is no such command; `help` lists them".to_owned()))
@@ -166,12 +164,11 @@ fn arguments(kind: &ActionKind, mut words: &str, screen: &Screen) -> Result<Argu
 }
 
 fn widget<'a>(reference: &str, screen: &'a Screen) -> Result<&'a Widget, String> {
-    screen.by_ref(&reference.to_lowercase()).ok_or_else(|| {
-        format!(
-            "there is no control \"{}\" here; name one of the refs in brackets, such as e1",
-            one_line(reference, 20)
-        )
-    })
+    screen.by_ref(&reference.to_lowercase()).ok_or_else(|| no_such_control(reference))
+}
+
+fn no_such_control(name: &str) -> String {
+    format!("there is no control \"{}\" here; name one of the refs in brackets, such as e1", one_line(name, 40))
 }
 
 fn is_ref(word: &str) -> bool {

@@ -77,7 +77,9 @@ impl Reader {
     }
 
     pub(super) fn timeout(&mut self, fields: &mut Fields, scope: &Scope) -> Result<Option<Duration>, String> {
-        let timeout = self.number(fields.take("timeout"), scope)?.map(Duration::from_millis);
+        // A negative one stands for the default.
+        let millis = self.number::<i64>(fields.take("timeout"), scope)?;
+        let timeout = millis.and_then(|millis| u64::try_from(millis).ok()).map(Duration::from_millis);
         if timeout > Some(LONGEST_WAIT) { Err(fields.fault("a timeout can be up to 8 days")) } else { Ok(timeout) }
     }
 

@@ -1,0 +1,1 @@
+s/IS_FIXED = false/IS_FIXED = true/
