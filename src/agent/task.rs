@@ -125,16 +125,30 @@ pub struct ActionResult {
 /// What the agent reports to the run's event log.
 #[derive(Debug)]
 pub enum Note {
-    TaskStarted { goal: String, end_condition: String, by: Author, is_goal: bool },
-    TaskRefused { goal: String, like: String },
+    TaskStarted {
+        goal: String,
+        end_condition: String,
+        by: Author,
+        is_goal: bool,
+    },
+    TaskRefused {
+        goal: String,
+        like: String,
+    },
     Observation(String),
     Critique(String),
     Problem(ProblemReport),
-    PartDone { text: String, only_checks: bool, assertion: Option<Action> },
+    PartDone {
+        text: String,
+        only_checks: bool,
+        assertion: Option<Action>,
+    },
     TaskEnded(Reflection),
     CheckStarted(String),
     CheckFinished(String),
     CheckFailed(Box<Problem>),
+    /// A list in this activity has shown the entries that were made to test it.
+    ListTested(Option<String>),
     WrongData(Box<Problem>),
     ModelCall(Box<Exchange>),
     Notice(String),

@@ -242,6 +242,10 @@ pub enum Event {
         id: String,
         why: String,
     },
+    /// The search for wrong data has made entries in a list, and looked for them again.
+    ListTested {
+        activity: Option<String>,
+    },
     /// A finding of wrong data did not show again, or its control failed too.
     FindingDisproved {
         id: String,

@@ -42,6 +42,8 @@ pub struct RunState {
     pub components_run: BTreeSet<String>,
     pub unguarded_calls: Vec<UnguardedCall>,
     pub texts_reached: BTreeSet<String>,
+    /// For wrong data.
+    pub has_tested_list: bool,
     /// A point for each new screen and activity.
     pub progress: Vec<CoveragePoint>,
     pub tasks: Vec<TaskRecord>,
@@ -183,6 +185,7 @@ impl RunState {
             }
             Event::NotCheckedOnBase { id, why } => self.add_base_result(&id, OnBase::StepsNotTaken(why)),
             Event::NotCompared { id, why } => self.add_base_result(&id, OnBase::NotTried(Some(why))),
+            Event::ListTested { .. } => self.has_tested_list = true,
             Event::FindingDisproved { id } => self.update_finding(&id, |record| record.failed_confirmation = true),
             Event::TaskReplayed(test) => {
                 if let Some(task) =

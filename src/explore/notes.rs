@@ -31,6 +31,7 @@ impl Explorer<'_> {
             }
             Note::CheckStarted(name) => Event::CheckStarted { name },
             Note::CheckFinished(name) => Event::CheckFinished { name },
+            Note::ListTested(activity) => Event::ListTested { activity },
             Note::CheckFailed(problem) | Note::WrongData(problem) => {
                 return self.record_problems(vec![(*problem).into()]);
             }

@@ -53,7 +53,7 @@ impl fmt::Display for Cause {
             Self::Style(name) => write!(f, "the style {name}"),
             Self::Row(name) => write!(f, "a row of {name}"),
             Self::Control(name) => write!(f, "the control {name}"),
-            Self::Size(class, dp) => write!(f, "a {} size of {dp} dp", simple_name(class)),
+            Self::Size(class, dp) => write!(f, "the class {} and a size of {dp} dp", simple_name(class)),
             Self::Activity(name) => write!(f, "the activity {}", simple_name(name)),
         }
     }

@@ -5,8 +5,8 @@ use crate::apk::ChangedMethod;
 use crate::crash::{Crash, GapKind};
 use crate::device::jvm;
 use crate::events::{
-    FindingRecord, LimitCause, Limitation, OnBase, Outcome, RecordedStep, Reproduction, RunState, Status, StopReason,
-    TaskRecord, Verdict,
+    FindingRecord, LimitCause, Limitation, OnBase, Outcome, ProblemKind, RecordedStep, Reproduction, RunState, Status,
+    StopReason, TaskRecord, Verdict,
 };
 use crate::oracle::Harm;
 use crate::screen::wire_name;
@@ -73,6 +73,9 @@ fn without_new_crash(app: &str, state: &RunState) -> String {
     if let unplayed @ 1.. = state.checks_not_finished().len() {
         caveats.push(format!("{} never played to the end", count(unplayed, "check was", "checks were")));
     }
+    if has_untested_data(state) {
+        caveats.push("no list of entries could be tested for wrong data".to_owned());
+    }
     if let stops @ 1.. = state.fatal_gap_count() {
         caveats.push(format!("the JVM device stopped it {}", count(stops as usize, "time", "times")));
     }
@@ -123,6 +126,12 @@ pub fn has_caveats(state: &RunState) -> bool {
         || state.fatal_gap_count() > 0
         || !state.limited_by().is_empty()
         || !state.checks_not_finished().is_empty()
+        || has_untested_data(state)
+}
+
+/// Another shard may have tested it.
+fn has_untested_data(state: &RunState) -> bool {
+    state.info.gates.fail_on.contains(&ProblemKind::Data) && !state.has_tested_list && !state.info.is_shard
 }
 
 pub fn status(status: Status) -> &'static str {

@@ -45,6 +45,13 @@ fn an_app_that_keeps_its_data_passes_every_experiment() {
     assert_eq!(rules(run.assert_exit(0)), [""; 0]);
     let summaries = task_summaries(&run);
     assert_eq!(summaries.matches("Nothing was wrong.").count(), 7, "{summaries}");
+    assert_eq!(run.headline(), "Recipes did not crash");
+}
+
+#[test]
+fn a_gate_that_tested_no_list_says_so() {
+    let run = Run::of(MENDED, "--fail-on data --repro-time 1ms --max-actions 1");
+    assert!(run.assert_exit(0).headline().contains("no list of entries could be tested"), "{}", run.stdout);
 }
 
 #[test]

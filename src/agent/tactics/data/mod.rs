@@ -206,7 +206,9 @@ fn test(
         return give_up("another control has opened the same form");
     }
     let outcome = experiment.run(&mut tester, first);
-    lists.extend(tester.form.makes_entries.then_some(list));
+    if tester.form.makes_entries && lists.insert(list) {
+        tester.agent.context.notes.push(Note::ListTested(tester.list.activity.clone()));
+    }
     outcome?.map(|fault| report(fault, &mut tester)).transpose()
 }
 
