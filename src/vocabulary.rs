@@ -43,6 +43,8 @@ pub enum Concept {
     Edit,
     More,
     Discard,
+    GoBack,
+    Undo,
     Details,
     Record,
     Quit,

@@ -74,6 +74,8 @@ pub struct Tally {
     pub has_made_entry: bool,
     /// The actions that were carried out.
     pub steps: Vec<Action>,
+    /// For each of the steps, the activity that it was taken in.
+    pub activities: Vec<Option<String>>,
     /// The device lacked something.
     pub has_met_gap: bool,
     pub has_left_app: bool,
@@ -309,7 +311,10 @@ impl<'a> Agent<'a> {
         self.tally.new_findings += u32::from(feedback.has_new_finding);
         self.tally.has_met_gap |= feedback.gap.is_some();
         self.tally.has_left_app |= matches!(feedback.effect, Effect::LeftApp | Effect::Detour);
-        self.tally.steps.extend(was_done.then_some(action));
+        if was_done {
+            self.tally.steps.push(action);
+            self.tally.activities.push(self.place.screen.activity.clone());
+        }
         Ok(feedback)
     }
 

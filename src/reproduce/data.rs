@@ -31,8 +31,7 @@ impl Reproducer<'_> {
                 None => undecided += 1,
             }
         }
-        // Those that would fail the run are in its verdict.
-        if undecided > 0 && !are_gated {
+        if undecided > 0 {
             let signs = count(undecided, "sign of wrong data was", "signs of wrong data were");
             self.recorder.notify(&format!("{signs} not reported, for lack of time to replay; see --repro-time."))?;
         }

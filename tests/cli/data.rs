@@ -41,11 +41,31 @@ fn each_fault_is_found_once_and_its_script_fails_until_it_is_fixed() {
 
 #[test]
 fn an_app_that_keeps_its_data_passes_every_experiment() {
-    let run = Run::of(MENDED, &format!("{GATE} --max-actions 260"));
+    let run = Run::of(MENDED, &format!("{GATE} --launcher .TaskList --max-actions 500"));
     assert_eq!(rules(run.assert_exit(0)), [""; 0]);
     let summaries = task_summaries(&run);
-    assert_eq!(summaries.matches("Nothing was wrong.").count(), 7, "{summaries}");
+    assert_eq!(summaries.matches("Nothing was wrong.").count(), 17, "{summaries}");
     assert_eq!(run.headline(), "Recipes did not crash");
+}
+
+#[test]
+fn faults_that_need_a_search_an_undo_a_checkbox_or_process_death_are_found() {
+    let run = Run::of(FAULTY, &format!("{GATE} --launcher .TaskList --max-actions 500"));
+    let titles = Vec::from_iter(data_findings(run.assert_exit(4)).iter().map(|finding| finding["title"].clone()));
+    let expected = [
+        "A checked entry is unchecked after a restart",
+        "An entry is gone although its deletion was undone",
+        "A row opens another entry after a search",
+        "An edit makes a second entry after process death in its editor",
+        "An edit that the list shows is not saved",
+    ];
+    assert_eq!(titles, expected, "{}", task_summaries(&run));
+}
+
+#[test]
+fn a_list_that_shows_a_new_entry_only_after_a_restart_is_stale() {
+    let run = Run::of(FAULTY, &format!("{GATE} --launcher .Sauces --max-actions 60"));
+    assert_eq!(rules(run.assert_exit(4)), ["stale-list"], "{}", task_summaries(&run));
 }
 
 #[test]
@@ -95,6 +115,6 @@ fn what_the_rules_only_suspect_is_reported_if_the_model_takes_it_for_a_bug() {
 
 #[test]
 fn the_rules_play_a_check_that_the_model_proposes() {
-    let run = judge(true).run_on(FAULTY, &format!("{GATE} --launcher .Drinks --max-actions 280"));
-    assert_eq!(rules(run.assert_exit(4)), ["proposed-check", "search"], "{}", task_summaries(&run));
+    let run = judge(true).run_on(FAULTY, &format!("{GATE} --launcher .Drinks --max-actions 520"));
+    assert_eq!(rules(run.assert_exit(4)), ["lost-field", "proposed-check", "search"], "{}", task_summaries(&run));
 }

@@ -41,11 +41,11 @@ impl Routes {
         for control in &to.controls {
             self.unreached.remove(&control.key);
         }
-        if !matches!(action, Action::Touch { .. }) || from.screen.id == to.screen.id {
+        if !matches!(action, Action::Touch { .. } | Action::SwipeScreen { .. }) || from.screen.id == to.screen.id {
             return;
         }
         self.last_opener = from.control_for(action).map(|control| (control.clone(), to.screen.id));
-        if from.screen.overlay.is_none() {
+        if from.screen.overlay.is_none() && action.uses_a_control() {
             self.openers.insert(to.screen.id, (from.screen.id, action.clone()));
         }
     }

@@ -12,5 +12,8 @@
     <activity android:name=".Menus" />
     <activity android:name=".Drinks" />
     <activity android:name=".Pantry" />
+    <activity android:name=".Sauces" />
+    <activity android:name=".TaskList" />
+    <activity android:name=".TaskEditor" />
   </application>
 </manifest>

@@ -46,12 +46,39 @@ pub fn keep(tester: &mut Tester, first: &[Action], both: Steps) -> Outcome {
             .after(&both, mark)
             .shown_by(&[&once, &restart, &once], &[&once]);
     }
+    tester.form.known.has_checkboxes = tester.row(FIRST).is_some_and(|row| row.checkbox().is_some());
     tester.form.screens = vec![tester.screen().clone()];
     let preparation = [both, restart].concat();
     if let Some(fault) = editing::reopen_and_cancel(tester, &preparation)? {
         return Ok(Some(fault));
     }
     searching::search(tester, &preparation, FIRST, &FIRST.to_lowercase(), "A search in lower case misses an entry")
+}
+
+/// The first entry has been saved, and the screen that it was added from does not show it.
+pub fn unlisted(tester: &mut Tester, first: Steps) -> Outcome {
+    if !tester.lacks(FIRST)? {
+        return give_up("the list shows entries only after a while");
+    }
+    let restart = tester.restart()?;
+    if !tester.shows(FIRST) {
+        return give_up("no list showed the entry");
+    }
+    let (preparation, mark) = ([first, restart].concat(), tester.mark());
+    let second = tester.add(SECOND)?;
+    let was_missing = tester.lacks(SECOND)? && tester.shows(FIRST);
+    let restart = tester.restart()?;
+    if !was_missing || !tester.shows(SECOND) || !tester.shows(FIRST) {
+        return give_up("the list does not show two entries");
+    }
+    tester.form.makes_entries = true;
+    // Every other experiment would meet the same fault.
+    tester.form.experiments.clear();
+    let (old, new) = ([tester.expect(FIRST)], [tester.expect(SECOND)]);
+    let detail = format!("\"{SECOND}\" was saved, and the list lacks it until a restart.");
+    Fault::new("stale-list", "The list does not show a new entry", detail)
+        .after(&preparation, mark)
+        .shown_by(&[&second, &old, &new], &[&second, &restart, &old, &new])
 }
 
 pub fn odd_text(tester: &mut Tester, first: Steps) -> Outcome {

@@ -56,6 +56,8 @@ pub fn save_button<'a>(screen: &'a Screen, known: Option<&Control>, opener: Opti
             says_only(button, Concept::Submit),
             creates && Some(locator) != opener,
             creates,
+            // An editor's own button may repeat its heading, as "Edit task" does.
+            button.asks_for(Concept::Edit) && Concept::Record.is_in(&locator.name),
         ];
         ranks.iter().position(|&holds| holds)
     };
@@ -71,6 +73,14 @@ pub fn says_save(button: &Widget) -> bool {
 /// Back and Close are not among these, since many editors save as they close.
 pub fn cancel_button(screen: &Screen) -> Option<&Widget> {
     buttons(screen).find(|button| button.texts().any(|text| Concept::Discard.is_all_of(text)))
+}
+
+pub fn back_button(screen: &Screen) -> Option<&Widget> {
+    buttons(screen).find(|button| button.texts().any(|text| Concept::GoBack.is_all_of(text)))
+}
+
+pub fn undo_button(screen: &Screen) -> Option<&Widget> {
+    buttons(screen).find(|button| button.texts().any(|text| Concept::Undo.is_all_of(text)))
 }
 
 /// The button with which a dialog agrees to this.
@@ -130,6 +140,18 @@ impl<'a> Row<'a> {
         };
         let area = screen.nodes.iter().map(|node| node.bounds).filter(is_own).max_by_key(|area| area.area())?;
         Some(Self { screen, title, area })
+    }
+
+    /// It grows in the order of reading.
+    pub fn place(&self) -> (i32, i32) {
+        (self.title.1, self.title.0)
+    }
+
+    /// None unless it has just one.
+    pub fn checkbox(&self) -> Option<&'a Widget> {
+        let is_its_box = |it: &&Widget| it.locator.role == Role::Checkbox && has_middle_of(self.area, it.bounds);
+        let mut found = self.screen.widgets.iter().filter(is_its_box);
+        found.next().filter(|_| found.next().is_none())
     }
 
     /// The smallest control around its title that can do this.

@@ -1,5 +1,6 @@
 //! A deletion must remove its own entry for good, and no other.
 
+use super::circumstances::Change;
 use super::fault::{Fault, Outcome};
 use super::tester::{FIRST, SECOND, Steps, THIRD, Tester, expect_count, give_up};
 
@@ -46,6 +47,7 @@ pub fn delete(tester: &mut Tester, both: Steps) -> Outcome {
     }
     // An app that numbers its entries by their count now gives a number out twice.
     let was_kept = !tester.lacks(SECOND)?;
+    tester.form.known.keeps_deletions = was_kept;
     let third = tester.add(THIRD)?;
     if tester.lacks(THIRD)? || !tester.lacks(SECOND)? || !(was_kept || tester.is_on_same_list()) {
         return Ok(None);
@@ -71,8 +73,24 @@ pub fn delete_only_entry(tester: &mut Tester, first: Steps) -> Outcome {
         .shown_by(&[&own, &deleted, &gone, &restart, &gone], &[&own, &deleted, &gone])
 }
 
+pub fn undo(tester: &mut Tester, both: Steps) -> Outcome {
+    let mark = tester.mark();
+    let (deleted, undone) = tester.delete_and_undo(FIRST)?;
+    let was_shown = tester.shows(FIRST);
+    let restart = tester.restart()?;
+    if !tester.lacks(FIRST)? || !tester.shows(SECOND) {
+        return Ok(None);
+    }
+    let (own, other) = ([tester.expect(FIRST)], [tester.expect(SECOND)]);
+    let seen = if was_shown { "The list shows it until a restart." } else { "It does not come back." };
+    let detail = format!("\"{FIRST}\" was deleted, and that was undone. {seen}");
+    Fault::new("lost-entry", "An entry is gone although its deletion was undone", detail)
+        .after(&both, mark)
+        .shown_by(&[&own, &deleted, &undone, &restart, &other, &own], &[&restart, &other, &own])
+}
+
 /// An app that knows an entry by its title cannot tell two of one title apart.
-pub fn same_title(tester: &mut Tester, both: Steps) -> Outcome {
+pub fn same_title(tester: &mut Tester, both: Steps, change: Change) -> Outcome {
     let count = tester.count(SECOND);
     let twin = tester.add(SECOND)?;
     tester.settle()?;
@@ -80,14 +98,11 @@ pub fn same_title(tester: &mut Tester, both: Steps) -> Outcome {
         return Ok(None);
     }
     let (preparation, mark) = ([both, twin].concat(), tester.mark());
-    let (changed, title) = if let Some(deleted) = tester.delete(SECOND)? {
-        (deleted, "Deleting an entry removes another of the same title")
-    } else if let Some(opened) = tester.open_editor(SECOND)? {
-        let edited = [opened, tester.retitle(SECOND, THIRD)?, tester.save_edit(THIRD)?];
-        (edited.concat(), "Editing an entry changes another of the same title")
-    } else {
-        return Ok(None);
+    let (changed, title) = match change {
+        Change::Delete => (tester.delete(SECOND)?, "Deleting an entry removes another of the same title"),
+        Change::Edit => (tester.edit(SECOND, THIRD)?, "Editing an entry changes another of the same title"),
     };
+    let Some(changed) = changed else { return Ok(None) };
     let restart = if tester.shows(SECOND) { tester.restart()? } else { Vec::new() };
     if !tester.lacks(SECOND)? || !tester.shows(FIRST) {
         return Ok(None);

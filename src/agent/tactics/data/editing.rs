@@ -3,13 +3,16 @@
 use super::controls::field_holding;
 use super::fault::{Fault, Outcome};
 use super::searching;
-use super::tester::{FIRST, SECOND, Steps, THIRD, Tester, details_of, expect_value};
+use super::tester::{FIRST, SECOND, Steps, THIRD, Tester, details_of, expect_value, give_up};
 use crate::action::Action;
 
 /// With the first two entries. Unless there is a fault, it ends on the list.
 pub fn reopen_and_cancel(tester: &mut Tester, preparation: &[Action]) -> Outcome {
     let mark = tester.mark();
     let Some(opened) = tester.open_editor(FIRST)? else { return Ok(None) };
+    if field_holding(tester.screen(), FIRST).is_none() {
+        return give_up("the editor is another entry's");
+    }
     let (details, title) = (details_of(FIRST), [expect_value(FIRST)]);
     let screen = tester.screen();
     if let Some(field) = tester.details_field.as_ref().and_then(|field| screen.locate(field))
@@ -22,6 +25,7 @@ pub fn reopen_and_cancel(tester: &mut Tester, preparation: &[Action]) -> Outcome
             .after(&[], tester.lead_in.len())
             .shown_by(&[preparation, &opened, &title, &[expect_value(details)]], &[preparation, &opened, &title]);
     }
+    tester.form.known.keeps_details = field_holding(tester.screen(), details).is_some();
     if let Some((typed, cancelled)) = tester.cancel_edit(FIRST, THIRD)?
         && tester.keeps_showing(THIRD)?
         && tester.shows(SECOND)
@@ -38,8 +42,7 @@ pub fn reopen_and_cancel(tester: &mut Tester, preparation: &[Action]) -> Outcome
 
 pub fn edit(tester: &mut Tester, both: Steps) -> Outcome {
     let mark = tester.mark();
-    let Some(opened) = tester.open_editor(FIRST)? else { return Ok(None) };
-    let edited = [opened, tester.retitle(FIRST, THIRD)?, tester.save_edit(THIRD)?].concat();
+    let Some(edited) = tester.edit(FIRST, THIRD)? else { return Ok(None) };
     let was_accepted = tester.last_save.was_accepted;
     let (other, new) = ([tester.expect(SECOND)], [tester.expect(THIRD)]);
     let change = format!("\"{FIRST}\" was changed to \"{THIRD}\" and saved.");
@@ -76,6 +79,27 @@ pub fn edit(tester: &mut Tester, both: Steps) -> Outcome {
         return fault("stale-list", "The list does not show an edit", "The list has the old text until a restart.")
             .shown_by(&[&edited, &other, &new], &[&edited, &restart, &new]);
     }
+    if tester.shows(THIRD) && tester.shows(FIRST) {
+        let has_copy = tester.open_editor(FIRST)?.is_some() && field_holding(tester.screen(), THIRD).is_none();
+        let gone = [tester.expect_not(FIRST)];
+        return fault("duplicate", "An edit makes a second entry", "After a restart the list has both.")
+            .shown_by(&[&edited, &restart, &new, &gone], &[&restart, &other, &[tester.expect_not(THIRD)]])
+            .map(|fault| fault.filter(|_| has_copy));
+    }
+    tester.form.known.keeps_edits = tester.shows(THIRD) && tester.shows(SECOND);
+    if tester.form.known.keeps_details
+        && let Some(reopened) = tester.open_editor(THIRD)?
+    {
+        let (details, kept) = (details_of(FIRST), [expect_value(THIRD)]);
+        if field_holding(tester.screen(), THIRD).is_some() && field_holding(tester.screen(), details).is_none() {
+            // The typing is a part of the test, so that shortening cannot drop it.
+            let steps = [&both[..], &edited, &restart, &reopened, &kept].concat();
+            return fault("lost-field", "An edit loses another field", &format!("Its editor now lacks \"{details}\"."))
+                .after(&[], tester.lead_in.len())
+                .shown_by(&[&steps, &[expect_value(details)]], &[&steps]);
+        }
+        tester.return_to_list()?;
+    }
     searching::search(
         tester,
         &[both, edited, restart].concat(),
@@ -83,4 +107,27 @@ pub fn edit(tester: &mut Tester, both: Steps) -> Outcome {
         THIRD,
         "A search misses an entry that was edited",
     )
+}
+
+/// An editor may save as it is left, or drop the edit. It must not do each by half.
+pub fn leave_edit(tester: &mut Tester, both: Steps) -> Outcome {
+    let mark = tester.mark();
+    let Some(opened) = tester.open_editor(FIRST)? else { return Ok(None) };
+    let typed = tester.retitle(FIRST, THIRD)?;
+    let typed_at = tester.mark();
+    tester.return_to_list()?;
+    let left = [opened, typed, tester.steps_since(typed_at)].concat();
+    if !tester.keeps_showing(THIRD)? {
+        return Ok(None);
+    }
+    let restart = tester.restart()?;
+    if !tester.lacks(THIRD)? || !tester.shows(SECOND) {
+        return Ok(None);
+    }
+    let (other, new) = ([tester.expect(SECOND)], [tester.expect(THIRD)]);
+    let detail =
+        format!("\"{FIRST}\" was changed to \"{THIRD}\" and left with Back. The list shows that until a restart.");
+    Fault::new("lost-edit", "An edit that the list shows is not saved", detail)
+        .after(&both, mark)
+        .shown_by(&[&left, &new, &restart, &other, &new], &[&left, &new])
 }

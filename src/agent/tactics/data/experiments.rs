@@ -2,9 +2,10 @@
 //!
 //! An entry counts as gone only where another one shows, so that a filter or another page is never taken for a loss.
 
+use super::circumstances::{self, Change, Circumstance};
 use super::fault::Outcome;
 use super::tester::{FIRST, SECOND, Steps, Tester, give_up};
-use super::{Form, adding, deleting, editing, proposed};
+use super::{Form, adding, checking, deleting, editing, proposed};
 use crate::agent::model::ProposedCheck;
 
 const MAX_PLAYS: u32 = 10;
@@ -17,10 +18,14 @@ pub enum Experiment {
     Edit,
     Delete,
     OddText,
-    SameTitle,
+    SameTitle(Change),
     DeleteOnlyEntry,
     Rotate,
     Update,
+    LeaveEdit,
+    Undo,
+    Check,
+    ChangeAfter(Circumstance, Change),
     Proposed {
         check: ProposedCheck,
         plays: u32,
@@ -30,15 +35,26 @@ pub enum Experiment {
 }
 
 impl Experiment {
-    pub const ALL: [Self; 8] = [
+    /// Each comes after those that it builds on.
+    pub const ALL: [Self; 18] = [
         Self::Keep,
         Self::Edit,
         Self::Delete,
         Self::OddText,
-        Self::SameTitle,
+        Self::SameTitle(Change::Delete),
         Self::DeleteOnlyEntry,
         Self::Rotate,
         Self::Update,
+        Self::Check,
+        Self::Undo,
+        Self::ChangeAfter(Circumstance::Search, Change::Edit),
+        Self::ChangeAfter(Circumstance::Search, Change::Delete),
+        Self::ChangeAfter(Circumstance::Deletion, Change::Delete),
+        Self::ChangeAfter(Circumstance::Deletion, Change::Edit),
+        Self::ChangeAfter(Circumstance::Rotation, Change::Edit),
+        Self::ChangeAfter(Circumstance::ProcessDeath, Change::Edit),
+        Self::SameTitle(Change::Edit),
+        Self::LeaveEdit,
     ];
 
     pub fn goal(&self) -> String {
@@ -47,7 +63,13 @@ impl Experiment {
             Self::Edit => "an edit is kept",
             Self::Delete => "a deletion is kept",
             Self::OddText => "quotes and emoji are kept",
-            Self::SameTitle => "entries of one title are kept apart",
+            Self::SameTitle(change) => return format!("See that {change} tells entries of one title apart"),
+            Self::LeaveEdit => "an edit that is left unsaved is kept or dropped for good",
+            Self::Undo => "a deletion can be undone",
+            Self::Check => "a checked entry stays checked",
+            Self::ChangeAfter(circumstance, change) => {
+                return format!("See that {change} changes its own entry {circumstance}");
+            }
             Self::DeleteOnlyEntry => "the only entry can be deleted",
             Self::Rotate => "a form that is rotated makes one entry",
             Self::Update => "entries are kept through the update",
@@ -77,8 +99,11 @@ impl Experiment {
         let (may_edit, may_delete) = (!form.ways_to_edit.is_empty(), !form.ways_to_delete.is_empty());
         match self {
             Self::Edit => may_edit,
-            Self::Delete | Self::DeleteOnlyEntry => may_delete,
-            Self::SameTitle => may_edit || may_delete,
+            Self::Delete | Self::DeleteOnlyEntry | Self::SameTitle(Change::Delete) => may_delete,
+            Self::SameTitle(Change::Edit) | Self::LeaveEdit => form.known.keeps_edits,
+            Self::Undo => form.known.keeps_deletions && form.known.offers_undo,
+            Self::Check => form.known.has_checkboxes,
+            Self::ChangeAfter(circumstance, change) => circumstance.is_possible(form) && change.works(form),
             _ => true,
         }
     }
@@ -93,11 +118,19 @@ impl Experiment {
             Ok([&first[..], &second].concat())
         };
         match self {
+            Self::Keep if !tester.shows(FIRST) => adding::unlisted(tester, first),
+            _ if !tester.shows(FIRST) => give_up("the list does not show the entry"),
             Self::Keep => add_second(tester).and_then(|both| adding::keep(tester, &first, both)),
             Self::Edit => add_second(tester).and_then(|both| editing::edit(tester, both)),
             Self::Delete => add_second(tester).and_then(|both| deleting::delete(tester, both)),
             Self::OddText => adding::odd_text(tester, first),
-            Self::SameTitle => add_second(tester).and_then(|both| deleting::same_title(tester, both)),
+            Self::SameTitle(change) => add_second(tester).and_then(|both| deleting::same_title(tester, both, *change)),
+            Self::LeaveEdit => add_second(tester).and_then(|both| editing::leave_edit(tester, both)),
+            Self::Undo => add_second(tester).and_then(|both| deleting::undo(tester, both)),
+            Self::Check => add_second(tester).and_then(|both| checking::check(tester, both)),
+            Self::ChangeAfter(circumstance, change) => {
+                add_second(tester).and_then(|both| circumstances::change_after(tester, both, *circumstance, *change))
+            }
             Self::DeleteOnlyEntry => deleting::delete_only_entry(tester, first),
             Self::Rotate => adding::rotate(tester, first),
             Self::Update => add_second(tester).and_then(|both| adding::update(tester, both)),

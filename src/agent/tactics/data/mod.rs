@@ -1,6 +1,8 @@
 //! Tests what the app keeps: it makes entries that it can recognise, changes them, and looks for them again.
 
 mod adding;
+mod checking;
+mod circumstances;
 mod controls;
 mod deleting;
 mod editing;
@@ -44,7 +46,6 @@ struct Form {
     key: u64,
     has_opener: bool,
     opener_bounds: Option<Rect>,
-    opener_activity: Option<String>,
     /// Set if the explorer has made an entry with it.
     button: Option<Control>,
     /// Those still to come, in order.
@@ -62,6 +63,19 @@ struct Form {
     /// Those that have not failed, or else the one that has worked.
     ways_to_edit: Vec<Way>,
     ways_to_delete: Vec<Way>,
+    known: Known,
+}
+
+/// What earlier experiments have shown to work, and later ones build on.
+#[derive(Default)]
+struct Known {
+    has_editor: bool,
+    keeps_details: bool,
+    keeps_edits: bool,
+    keeps_deletions: bool,
+    offers_undo: bool,
+    has_checkboxes: bool,
+    has_search: bool,
 }
 
 impl Tactic for Data {
@@ -86,11 +100,16 @@ impl Data {
         let form = &mut self.forms[index];
         let experiment = form.experiments.remove(0);
         agent.tally = Tally::default();
+        let count_ways = |form: &Form| form.ways_to_edit.len() + form.ways_to_delete.len();
+        let ways = count_ways(form);
         let result = test(&experiment, form, &mut self.lists, agent);
         self.actions += agent.tally.actions;
         let was_missed = matches!(result, Err(Stop::Missed));
-        if matches!(result, Ok(None)) {
-            form.experiments.extend(experiment.again(agent.directions.actions));
+        match result {
+            Ok(None) => form.experiments.extend(experiment.again(agent.directions.actions)),
+            // The ways that were ruled out may be what spoiled it.
+            Err(Stop::Refused) if count_ways(form) < ways => form.experiments.insert(0, experiment),
+            _ => {}
         }
         agent.end_task(match result {
             Err(stop @ (Stop::Halted | Stop::Model(_))) => return Err(stop),
@@ -100,7 +119,8 @@ impl Data {
         });
         let mut experiments = std::mem::take(&mut form.experiments);
         if form.makes_entries {
-            experiments.retain(|experiment| experiment.applies_to(form));
+            let first_due = experiments.iter().position(|experiment| experiment.applies_to(form));
+            experiments.drain(..first_due.unwrap_or(experiments.len()));
             form.experiments = experiments;
         } else if was_missed && !std::mem::replace(&mut form.needs_data, true) {
             form.experiments = experiments_for(agent);
@@ -139,7 +159,7 @@ impl Data {
                 key,
                 has_opener,
                 opener_bounds: None,
-                opener_activity: None,
+                known: Known::default(),
                 button: None,
                 experiments: experiments_for(agent),
                 makes_entries: false,
@@ -237,7 +257,6 @@ fn open(form: &mut Form, agent: &mut Agent) -> Result<(), Stop> {
         Stop::Halted | Stop::Model(_) => stop,
         _ => Stop::Missed,
     })?;
-    form.opener_activity.clone_from(&agent.screen().activity);
     if form.has_opener {
         form.opener_bounds = agent.place.widget_of(&control).map(|widget| widget.bounds);
         agent.perform(control.action(agent.screen(), |_| String::new()), "It opens the form.")?;

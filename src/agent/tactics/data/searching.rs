@@ -23,6 +23,7 @@ pub fn search(tester: &mut Tester, preparation: &[Action], title: &str, query: &
             .certain_if(false)
             .shown_by(&[&plain_is_shown, &opened, &plainly_sought, &plain_is_shown], &[&plain_is_shown]);
     }
+    tester.form.known.has_search = true;
     if !tester.shows_only(plain) {
         return give_up("the search does not narrow the list");
     }

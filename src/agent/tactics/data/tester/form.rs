@@ -31,6 +31,12 @@ impl Tester<'_, '_> {
         Ok(self.steps_since(mark))
     }
 
+    /// From the list and back to it. None if the entry has no editor.
+    pub fn edit(&mut self, old: &str, new: &str) -> Result<Option<Steps>, Stop> {
+        let Some(opened) = self.open_editor(old)? else { return Ok(None) };
+        Ok(Some([opened, self.retitle(old, new)?, self.save_edit(new)?].concat()))
+    }
+
     /// In the editor, puts a new title in the place of the old one.
     pub fn retitle(&mut self, old: &str, new: &str) -> Result<Steps, Stop> {
         let mark = self.mark();

@@ -108,7 +108,7 @@ impl Tester<'_, '_> {
     }
 
     /// Goes back until the first entry shows beside a way to the form. Returns that way, after how many steps of the
-    /// lead-in come before it.
+    /// lead-in come before it. The app's first screen is taken for the list even if it lacks the entry.
     pub(super) fn find_list(&mut self) -> Result<(usize, Steps), Stop> {
         let length = self.lead_in.len();
         let touches = (0..length).rev().filter(|&index| !matches!(self.lead_in[index], Action::Wait { .. }));
@@ -123,28 +123,41 @@ impl Tester<'_, '_> {
             let screen = self.screen();
             let is_in_row = screen.widgets.iter().any(|row| row.in_list && row.locator.name.contains(FIRST));
             match screen.locate(&self.title_field) {
-                _ if !self.shows(FIRST) => {}
-                Some(field) if is_empty(field) || is_in_row => return Ok((length, Vec::new())),
+                Some(field) if self.shows(FIRST) && (is_empty(field) || is_in_row) => return Ok((length, Vec::new())),
                 Some(_) => {}
-                // The entry's own page may have a button like the list's.
-                None if screen.activity != self.form.opener_activity => {}
                 None => {
                     let is_here = |&&index: &&usize| {
                         let step = &self.lead_in[index];
-                        (step.target().is_some() || *step == Action::Key(Key::Menu))
+                        let may_open = matches!(step, Action::Key(Key::Menu) | Action::SwipeScreen { .. });
+                        // The entry's own page may have a button like the list's.
+                        (step.target().is_some() || may_open)
+                            && self.activity_before(index) == screen.activity
                             && self.opening_step(step).is_some()
                     };
-                    if let Some(&index) = openers.iter().find(is_here) {
+                    let index = openers.iter().find(is_here);
+                    if let Some(&index) = index.filter(|&&index| self.shows(FIRST) || self.is_first_control(index)) {
                         return Ok((index, self.lead_in[index..].to_vec()));
                     }
                     // The button of an empty list has gone.
-                    if let Some((&index, button)) = openers.first().zip(create_button(screen)) {
+                    if let Some((&index, button)) = openers.first().zip(create_button(screen))
+                        && self.shows(FIRST)
+                        && self.activity_before(index) == screen.activity
+                    {
                         return Ok((index, vec![button]));
                     }
                 }
             }
         }
         give_up("no list showed the entry")
+    }
+
+    fn activity_before(&self, step: usize) -> Option<String> {
+        self.agent.tally.activities[self.start + step].clone()
+    }
+
+    /// So the screen that has it is the app's first, where no filter can have been chosen.
+    fn is_first_control(&self, step: usize) -> bool {
+        !self.lead_in[..step].iter().any(Action::uses_a_control)
     }
 
     pub(super) fn opening_here(&self) -> Option<Steps> {
@@ -167,9 +180,13 @@ impl Tester<'_, '_> {
 
     /// If the app then asks whether to save, it is told to.
     pub(super) fn go_back(&mut self) -> Result<(), Stop> {
-        let had_overlay = self.screen().overlay.is_some();
+        let before = self.screen().clone();
         self.take(Action::Key(Key::Back))?;
-        let asks = !had_overlay && self.screen().overlay.is_some();
+        let is_ignored = self.screen().id == before.id && self.screen().content().eq(before.content());
+        if let Some(back) = controls::back_button(self.screen()).filter(|_| is_ignored).map(touch) {
+            self.take(back)?;
+        }
+        let asks = before.overlay.is_none() && self.screen().overlay.is_some();
         let save = buttons(self.screen()).find(|button| asks && button.asks_for(Concept::Store)).map(touch);
         save.map_or(Ok(()), |save| self.take(save))
     }

@@ -10,7 +10,7 @@ use super::controls::{self, Row, shows};
 use crate::action::{Action, Expectation, ScriptStep};
 use crate::agent::acting::Agent;
 use crate::agent::environment::Stop;
-use crate::screen::{Direction, Locator, Screen, Widget};
+use crate::screen::{Direction, Locator, Role, Screen, Widget};
 use crate::vocabulary::Concept;
 
 pub type Steps = Vec<Action>;
@@ -142,6 +142,15 @@ impl<'a, 'b> Tester<'a, 'b> {
         Row::of(self.screen(), title, &TITLES)
     }
 
+    /// As the list has them.
+    pub fn in_order<const N: usize>(&self, mut titles: [&'static str; N]) -> Result<[&'static str; N], Stop> {
+        if titles.iter().any(|title| self.row(title).is_none()) {
+            return give_up("the list does not show every entry");
+        }
+        titles.sort_by_key(|title| self.row(title).map(|row| row.place()));
+        Ok(titles)
+    }
+
     pub fn count(&self, text: &str) -> usize {
         matching(text).count_on(self.screen())
     }
@@ -191,6 +200,12 @@ pub fn expect_part(text: &str) -> Action {
 
 pub fn expect_count(text: &str, count: usize) -> Action {
     Action::Expect { that: Box::new(Expectation { count: Some(count), ..matching(text) }) }
+}
+
+/// Of the checkbox in the row that has this text.
+pub fn expect_checked(text: &str, is_checked: bool) -> Action {
+    let checkbox = Expectation { role: Some(Role::Checkbox), checked: Some(is_checked), ..Expectation::default() };
+    Action::Expect { that: Box::new(Expectation { within: Some(Box::new(matching(text))), ..checkbox }) }
 }
 
 /// That a field holds this.

@@ -33,6 +33,12 @@ impl Tester<'_, '_> {
         Ok(self.steps_since(mark))
     }
 
+    /// Types only the start of the title, so that the search's field is never taken for the entry's editor.
+    pub fn search_by_start(&mut self, title: &str) -> Result<Steps, Stop> {
+        let Some(opened) = self.open_search()? else { return give_up("the list has no search") };
+        Ok([opened, self.search(None, &title[..title.len() - 1], title)?].concat())
+    }
+
     pub fn shows_only(&self, title: &str) -> bool {
         TITLES.iter().all(|other| self.shows(other) == (*other == title))
     }

@@ -2,9 +2,9 @@ package droidagent.recipes;
 
 import java.util.EnumSet;
 
-/** A list whose search needs the title's very case, and that has a fault which no rule looks for. */
+/** Among its faults is one that no rule looks for. */
 public final class Drinks extends Entries {
   public Drinks() {
-    super(EnumSet.of(Fault.SEARCHES_BY_CASE, Fault.LOSES_MOVED_ENTRY));
+    super(EnumSet.of(Fault.SEARCHES_BY_CASE, Fault.EDIT_DROPS_NOTES, Fault.LOSES_MOVED_ENTRY));
   }
 }

@@ -16,13 +16,15 @@ import java.util.Set;
 
 /** A list of entries that can be added, edited, deleted and searched. The fixed build has none of the faults. */
 abstract class Entries extends Activity {
-  private static final boolean IS_FIXED = false;
+  static final boolean IS_FIXED = false;
 
   enum Fault {
     DOES_NOT_STORE_ENTRY,
     DOES_NOT_STORE_NOTES,
     DOES_NOT_STORE_EDIT,
     DOES_NOT_STORE_DELETION,
+    DOES_NOT_SHOW_NEW_ENTRY,
+    EDIT_DROPS_NOTES,
     KEEPS_CANCELLED_EDIT,
     EDITS_LAST_ENTRY,
     DELETES_BY_TITLE,
@@ -108,11 +110,13 @@ abstract class Entries extends Activity {
     }
     Entry changed = has(Fault.EDITS_LAST_ENTRY) ? entries.get(entries.size() - 1) : entry;
     changed.title = title;
-    changed.notes = notes;
+    changed.notes = !isNew && has(Fault.EDIT_DROPS_NOTES) ? "" : notes;
     if (!has(isNew ? Fault.DOES_NOT_STORE_ENTRY : Fault.DOES_NOT_STORE_EDIT)) {
       store();
     }
-    show();
+    if (!isNew || !has(Fault.DOES_NOT_SHOW_NEW_ENTRY)) {
+      show();
+    }
   }
 
   private void delete(Entry entry) {
