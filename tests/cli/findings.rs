@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::rack::Rack;
 use crate::support::*;
 
+const SCREEN_WIDTH: u32 = 600;
+
 fn replay(path: &Path, options: &str) -> (Option<i32>, String) {
     let mut command = droidagent();
     command.arg("replay").arg(path).args(["--device", "jvm"]).args(options.split_whitespace());
@@ -18,7 +20,8 @@ fn replay(path: &Path, options: &str) -> (Option<i32>, String) {
 fn assert_is_marked(run: &Run, finding: &Value) {
     let picture = image::open(run.path(finding["picture"].as_str().unwrap())).unwrap().into_rgb8();
     let [left, top, right, _]: [u32; 4] = serde_json::from_value(finding["control"]["bounds"].clone()).unwrap();
-    let [red, green, _] = picture.get_pixel((left + right) / 2, top - 1).0;
+    let in_picture = |pixels: u32| pixels * picture.width() / SCREEN_WIDTH;
+    let [red, green, _] = picture.get_pixel(in_picture((left + right) / 2), in_picture(top) - 1).0;
     assert!(red > 150 && green < 100, "{finding}");
 }
 

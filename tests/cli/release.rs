@@ -70,7 +70,15 @@ fn old_and_new_summary(project: &TempDir, run: &str, code: i32) -> [Value; 2] {
     }
     std::fs::remove_file(project.path().join(&summary)).unwrap();
     run_in(project, &format!("report {run}"), code);
-    [old, read_json(project, &summary)]
+    [old, read_json(project, &summary)].map(with_findings_by_id)
+}
+
+/// Their order has changed, as CHANGELOG.md says.
+fn with_findings_by_id(mut summary: Value) -> Value {
+    if let Some(findings) = summary.get_mut("findings").and_then(Value::as_array_mut) {
+        findings.sort_by_key(|finding| finding["id"].to_string());
+    }
+    summary
 }
 
 #[test]
@@ -150,9 +158,9 @@ fn the_second_releases_scripts_replay_and_its_runs_resume_with_their_baseline() 
     let script = read_json(&project, "findings-run/summary.json")["findings"][0]["script"].clone();
     run_in(&project, &format!("replay findings-run/{} --apk flaws.apk --device jvm", script.as_str().unwrap()), 4);
 
-    let earlier = read_json(&project, "findings-run/summary.json")["findings"].clone();
+    let earlier = with_findings_by_id(read_json(&project, "findings-run/summary.json"))["findings"].clone();
     run_in(&project, "run --resume findings-run --max-actions 4 --no-repro", 0);
-    let summary = read_json(&project, "findings-run/summary.json");
+    let summary = with_findings_by_id(read_json(&project, "findings-run/summary.json"));
     assert_eq!((&summary["actions"], of_each(&summary["findings"], "id")), (&json!(4), of_each(&earlier, "id")));
     assert!(strings(&of_each(&summary["findings"], "status")).iter().all(|status| *status == "known"));
 }

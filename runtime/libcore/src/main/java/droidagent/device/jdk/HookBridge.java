@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.V17;
 
+import droidagent.device.random.Randomness;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -41,6 +42,8 @@ final class HookBridge {
   }
 
   static void define() throws ReflectiveOperationException {
+    // Two threads that load classes at once make a ConcurrentHashMap ask for a seed, which must not load a class in turn.
+    MethodHandles.lookup().ensureInitialized(Randomness.class);
     ClassWriter bridge = beginClass(ACC_PUBLIC | ACC_ABSTRACT, BRIDGE, Type.getType(Object.class));
     ClassWriter subclass = beginClass(ACC_PUBLIC, SUBCLASS, BRIDGE);
     bridge.visitField(ACC_PUBLIC | ACC_STATIC, INSTANCE, BRIDGE.getDescriptor(), null, null);
