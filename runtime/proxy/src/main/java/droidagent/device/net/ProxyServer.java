@@ -7,25 +7,25 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.http.Header;
-import org.apache.http.HttpException;
-import org.apache.http.HttpRequest;
-import org.apache.http.HttpRequestFactory;
-import org.apache.http.HttpResponse;
-import org.apache.http.HttpVersion;
-import org.apache.http.RequestLine;
-import org.apache.http.impl.DefaultHttpRequestFactory;
-import org.apache.http.impl.DefaultHttpResponseFactory;
-import org.apache.http.impl.DefaultHttpServerConnection;
-import org.apache.http.message.BasicHttpEntityEnclosingRequest;
-import org.apache.http.params.BasicHttpParams;
-import org.apache.http.util.EntityUtils;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpRequestFactory;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpRequestParserFactory;
+import org.apache.hc.core5.http.io.HttpServerConnection;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 
 /** An HTTP proxy on the loopback interface, which ends the app's TLS itself. Each connection carries one request. */
 final class ProxyServer {
@@ -80,11 +80,15 @@ final class ProxyServer {
 
   /** {@code origin} is empty outside a tunnel, where a request has its whole URL. */
   private void serve(Socket socket, String origin) throws IOException, HttpException, GeneralSecurityException, InterruptedException {
-    Connection connection = new Connection();
-    connection.bind(socket, new BasicHttpParams().setIntParameter("http.socket.timeout", TIMEOUT_MILLIS));
-    HttpRequest received = connection.receiveRequestHeader();
-    String method = received.getRequestLine().getMethod();
-    String target = received.getRequestLine().getUri();
+    DefaultHttpRequestParserFactory parsers = new DefaultHttpRequestParserFactory(null, new RawTargets());
+    DefaultBHttpServerConnection connection = new DefaultBHttpServerConnection(null, Http1Config.DEFAULT, null, null, null, null, parsers, null);
+    connection.bind(socket);
+    ClassicHttpRequest received = connection.receiveRequestHeader();
+    if (received == null) {
+      return;
+    }
+    String method = received.getMethod();
+    String target = received.getPath();
     if (method.equals("CONNECT")) {
       socket.getOutputStream().write(ascii("HTTP/1.1 200 OK\r\n\r\n"));
       String host = target.replaceFirst(":\\d+$", "");
@@ -93,13 +97,9 @@ final class ProxyServer {
       }
       return;
     }
-    byte[] body = {};
-    if (received.containsHeader("Content-Length") || received.containsHeader("Transfer-Encoding")) {
-      BasicHttpEntityEnclosingRequest withBody = (BasicHttpEntityEnclosingRequest) received;
-      connection.receiveRequestEntity(withBody);
-      body = EntityUtils.toByteArray(withBody.getEntity());
-    }
-    Request request = new Request(method, origin + target, kept(Stream.of(received.getAllHeaders())), body);
+    connection.receiveRequestEntity(received);
+    byte[] body = received.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(received.getEntity());
+    Request request = new Request(method, origin + target, kept(Stream.of(received.getHeaders())), body);
     try (Response response = handler.answer(request)) {
       boolean hasBody = request.allowsBody(response.status());
       sendHead(response, hasBody, connection);
@@ -111,8 +111,8 @@ final class ProxyServer {
     }
   }
 
-  private static void sendHead(Response response, boolean hasBody, Connection connection) throws IOException, HttpException {
-    HttpResponse head = new DefaultHttpResponseFactory().newHttpResponse(HttpVersion.HTTP_1_1, response.status(), null);
+  private static void sendHead(Response response, boolean hasBody, HttpServerConnection connection) throws IOException, HttpException {
+    ClassicHttpResponse head = new BasicClassicHttpResponse(response.status());
     kept(response.headers().stream()).forEach(head::addHeader);
     if (response.length() != Response.UNKNOWN_LENGTH) {
       head.addHeader("Content-Length", String.valueOf(response.length()));
@@ -147,16 +147,16 @@ final class ProxyServer {
     return headers.filter(header -> !DROPPED_HEADERS.contains(header.getName().toLowerCase(Locale.ROOT))).toList();
   }
 
-  /** Takes any method, where the library's own knows neither CONNECT nor PATCH. */
-  private static final class Connection extends DefaultHttpServerConnection {
+  /** Keeps a request's target as the app wrote it, since a tunnel's is no URI and others may have unescaped characters. */
+  private static final class RawTargets implements HttpRequestFactory<ClassicHttpRequest> {
     @Override
-    protected HttpRequestFactory createHttpRequestFactory() {
-      return new DefaultHttpRequestFactory() {
-        @Override
-        public HttpRequest newHttpRequest(RequestLine line) {
-          return new BasicHttpEntityEnclosingRequest(line);
-        }
-      };
+    public ClassicHttpRequest newHttpRequest(String method, String target) {
+      return new BasicClassicHttpRequest(method, null, null, target);
+    }
+
+    @Override
+    public ClassicHttpRequest newHttpRequest(String method, URI target) {
+      return newHttpRequest(method, target.toString());
     }
   }
 }

@@ -2,7 +2,7 @@ package droidagent.device.net;
 
 import android.net.Uri;
 import java.util.List;
-import org.apache.http.Header;
+import org.apache.hc.core5.http.Header;
 
 record Request(String method, String url, List<Header> headers, byte[] body) {
   /** An IPv6 address comes without its brackets. */

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.apache.http.Header;
-import org.apache.http.message.BasicHeader;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.message.BasicHeader;
 
 /** In the answer to a HEAD request, {@code length} is that of the body which a GET would have. */
 record Response(int status, List<Header> headers, InputStream body, long length) implements Closeable {
