@@ -233,6 +233,7 @@ fn urls_files_streams_and_security_classes_are_androids() {
         "log handler: OwnHandler",
         "shell input: a",
         "library: Dalvik Core Library",
+        "versions: 2.1.0 and 0",
         "kernel: Linux",
         "empty parent: a",
         "absent file: open failed: ENOENT (No such file or directory)",

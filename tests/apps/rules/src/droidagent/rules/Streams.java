@@ -70,6 +70,7 @@ public final class Streams {
     Check.value("log handler", Streams::configuredHandler);
     Check.value("shell input", Streams::echoedToErrors);
     Check.value("library", () -> System.getProperty("java.specification.name"));
+    Check.value("versions", () -> System.getProperty("java.vm.version") + " and " + System.getProperty("java.version"));
     Check.value("kernel", () -> Os.uname().sysname);
     Descriptors.tryAll(app.getFilesDir());
     Details.tryAll();

@@ -92,6 +92,13 @@ public final class FrameworkBoot {
     System.setProperty("java.specification.vendor", "The Android Project");
     System.setProperty("java.vm.specification.name", "Dalvik Virtual Machine Specification");
     System.setProperty("java.vm.specification.vendor", "The Android Project");
+    // MultiDex installs nothing from version 2.1 on.
+    System.setProperty("java.vm.version", "2.1.0");
+    System.setProperty("java.version", "0");
+    System.setProperty("java.runtime.version", "0.9");
+    System.setProperty("java.specification.version", "0.9");
+    System.setProperty("java.vm.specification.version", "0.9");
+    System.setProperty("java.class.version", "50.0");
     System.setProperty("http.agent", "Dalvik/2.1.0 (Linux; U; Android 16)");
     SystemProperties.install();
   }
