@@ -18,7 +18,9 @@ property = null
 time zone = UTC
 cookies = null
 provider = 1
-log handlers = 0";
+log handlers = 0
+main thread = main 5 false
+inherited = once";
 
 impl Checks {
     /// Whether the new process loaded the app's classes, and what it saw of its statics.

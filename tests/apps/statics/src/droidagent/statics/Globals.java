@@ -15,6 +15,15 @@ import java.util.logging.StreamHandler;
 final class Globals {
   private static final Logger LOGGER = Logger.getLogger("statics");
 
+  private static final ThreadLocal<String> INHERITED =
+      new InheritableThreadLocal<String>() {
+        @Override
+        protected String childValue(String parent) {
+          report("inherited", parent);
+          return parent;
+        }
+      };
+
   private Globals() {}
 
   @SuppressWarnings({"deprecation", "serial"}) // Android has only this constructor.
@@ -29,5 +38,19 @@ final class Globals {
     LOGGER.addHandler(new StreamHandler() {});
     // This throws if it has been called before.
     URL.setURLStreamHandlerFactory(protocol -> null);
+    checkMainThread();
+  }
+
+  private static void checkMainThread() {
+    Thread main = Thread.currentThread();
+    boolean hasOwnHandler = main.getUncaughtExceptionHandler() != main.getThreadGroup();
+    report("main thread", main.getName() + " " + main.getPriority() + " " + hasOwnHandler);
+    main.setName("renamed");
+    main.setPriority(Thread.MIN_PRIORITY);
+    main.setUncaughtExceptionHandler((thread, failure) -> {});
+    INHERITED.set("once");
+    // Making a thread calls childValue of each inheritable variable that the main thread has.
+    new Thread().start();
+    INHERITED.set("left over");
   }
 }

@@ -98,13 +98,18 @@ final class ProcessCleanup {
     }
   }
 
-  /** Drops pending messages, and thread-locals such as the choreographer and running animations. */
+  /** Drops pending messages, what the app set on the thread, and thread-locals such as the choreographer and running animations. */
   private static void resetMainThread() {
     Looper looper = Looper.getMainLooper();
     dropMessages(looper.getQueue());
     looper.setMessageLogging(null);
     Reflect.set(looper, "mInLoop", false);
-    Reflect.set(Thread.currentThread(), "threadLocals", null);
+    Thread main = Thread.currentThread();
+    main.setName("main");
+    main.setPriority(Thread.NORM_PRIORITY);
+    main.setUncaughtExceptionHandler(null);
+    Reflect.set(main, "inheritableThreadLocals", null);
+    Reflect.set(main, "threadLocals", null);
     Reflect.<ThreadLocal<Looper>>get(Looper.class, "sThreadLocal").set(looper);
   }
 
