@@ -71,6 +71,10 @@ pub enum ApkErrorKind {
     ZipBomb,
     #[error("has a manifest that cannot be read ({0}); build the APK again without manifest obfuscation")]
     BadManifest(String),
+    #[error(
+        "has the package name {0}, which Android refuses to install; build it with an applicationId that has a dot"
+    )]
+    PackageWithoutDot(String),
 }
 
 pub struct Contents {

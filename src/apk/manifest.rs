@@ -29,7 +29,12 @@ fn read(path: &Path, contents: Contents) -> Result<App, ApkError> {
         let parser = std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, || parse(path, contents));
         parser.map_err(|error| error.to_string())?.join().unwrap_or_else(|_| Err("the parser failed".into()))
     });
-    parsed.map_err(|why| ApkError { path: path.to_owned(), kind: ApkErrorKind::BadManifest(why) })
+    let error = |kind| ApkError { path: path.to_owned(), kind };
+    let app = parsed.map_err(|why| error(ApkErrorKind::BadManifest(why)))?;
+    if !app.package.contains('.') && app.package != "android" {
+        return Err(error(ApkErrorKind::PackageWithoutDot(app.package)));
+    }
+    Ok(app)
 }
 
 fn parse(path: &Path, contents: Contents) -> Result<App, String> {
@@ -194,6 +199,16 @@ mod tests {
                 Err(why) => prop_assert!(!why.is_empty()),
             }
         }
+    }
+
+    #[test]
+    fn a_package_with_no_dot_is_refused_as_android_refuses_it() {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        let (name, mut contents) = (utf16("droidagent.notes\0"), contents());
+        let at = contents.manifest.windows(name.len()).position(|bytes| bytes == name).unwrap();
+        contents.manifest[at..at + name.len()].copy_from_slice(&utf16("droidagent_notes\0"));
+        let error = read(Path::new("a.apk"), contents).unwrap_err().to_string();
+        assert!(error.contains("droidagent_notes, which Android refuses to install"), "{error}");
     }
 
     #[test]
