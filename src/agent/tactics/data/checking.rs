@@ -9,6 +9,9 @@ use crate::screen::State;
 pub fn check(tester: &mut Tester, both: Steps) -> Outcome {
     let [own, other] = tester.in_order([FIRST, SECOND])?;
     let is_checked = |tester: &Tester, title| Some(tester.row(title)?.checkbox()?.is(State::Checked));
+    if is_checked(tester, other) == Some(true) {
+        return give_up("the other entry is checked");
+    }
     let checkbox = tester.row(own).and_then(|row| row.checkbox()).filter(|checkbox| !checkbox.is(State::Checked));
     let Some(target) = checkbox.map(|checkbox| checkbox.locator.clone()) else { return give_up("it is checked") };
     let (mark, list) = (tester.mark(), tester.screen().clone());
