@@ -267,6 +267,10 @@ fn urls_files_streams_and_security_classes_are_androids() {
         "notation: viewer",
         "datatypes: DatatypeConfigurationException",
         "cause in XML: null",
+        "server's name: example.com",
+        "by address: example.com",
+        "handshake: SocketTimeoutException",
+        "handshake on a socket: SocketTimeoutException",
     ];
     assert_eq!(Checks::launch_apk(APK).results_of("Streams"), expected);
 }

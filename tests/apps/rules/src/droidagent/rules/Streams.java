@@ -74,6 +74,7 @@ public final class Streams {
     Check.value("kernel", () -> Os.uname().sysname);
     Descriptors.tryAll(app.getFilesDir());
     Details.tryAll();
+    Tls.tryAll(app);
   }
 
   static Object copyOf(Object value) throws IOException, ClassNotFoundException {
