@@ -278,10 +278,15 @@ fn problem_of(fault: Fault, tester: &Tester) -> Problem {
     let mut leads = vec![[&tester.lead_in[..], &fault.preparation].concat(), tester.steps_before(fault.mark)];
     leads.dedup();
     let key = format!("{} {}", fault.title, tester.form_name());
+    // Were shortening to drop an entry, a step that knows its row by its place would take another's. The test would then
+    // fail on a correct app too.
+    let mut test = tester.expect_entries_of(fault.mark);
+    test.retain(|entry| !fault.test.iter().take_while(|step| step.is_assertion()).any(|step| step == entry));
+    test.extend(fault.test);
     Problem {
         title: fault.title,
         detail: fault.detail,
-        test: fault.test,
+        test,
         comparison: Some(Comparison { leads, control: fault.control }),
         ..Problem::new(ProblemKind::Data, fault.rule, &key, &tester.list)
     }

@@ -5,6 +5,8 @@ mod list;
 mod rows;
 mod search;
 
+use std::collections::BTreeMap;
+
 use super::Form;
 use super::controls::{self, Row, shows};
 use crate::action::{Action, Expectation, ScriptStep};
@@ -57,6 +59,8 @@ pub struct Tester<'a, 'b> {
     /// Whether the list shows a title as a text of its own.
     shows_bare_titles: bool,
     pub last_save: Save,
+    /// The entries that the screen showed at each mark.
+    entries_shown: BTreeMap<usize, Vec<&'static str>>,
 }
 
 #[derive(Clone, Default)]
@@ -93,6 +97,7 @@ impl<'a, 'b> Tester<'a, 'b> {
             list,
             shows_bare_titles: false,
             last_save: Save::default(),
+            entries_shown: BTreeMap::new(),
         };
         tester.type_entry(FIRST)?;
         tester.save(FIRST, true)?;
@@ -167,8 +172,15 @@ impl<'a, 'b> Tester<'a, 'b> {
         Action::ExpectNot { that: Box::new(self.expectation(text)) }
     }
 
+    /// That the screen shows the entries which it showed at this mark.
+    pub fn expect_entries_of(&self, mark: usize) -> Steps {
+        self.entries_shown.get(&mark).into_iter().flatten().map(|title| self.expect(title)).collect()
+    }
+
     pub fn take(&mut self, action: Action) -> Result<(), Stop> {
         let was_done = self.agent.try_step(action, REASON)?;
+        let entries = [FIRST, SECOND, THIRD].into_iter().filter(|title| self.shows(title)).collect();
+        self.entries_shown.insert(self.mark(), entries);
         let (screen, seen) = (self.agent.screen(), &mut self.form.screens);
         if (1..MAX_SCREENS_FOR_MODEL).contains(&seen.len()) && seen.iter().all(|earlier| earlier.id != screen.id) {
             seen.push(screen.clone());
