@@ -421,6 +421,9 @@ pub struct CodeCoverage {
 pub struct Reproduction {
     pub id: String,
     pub steps: Vec<RecordedStep>,
+    /// Those of the finding's own test that followed them, with their pictures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub test_steps: Vec<RecordedStep>,
     pub keeps_data: bool,
     /// No one step can be dropped.
     pub is_shortest: bool,

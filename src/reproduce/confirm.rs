@@ -108,7 +108,9 @@ impl Reproducer<'_> {
     ) -> Result<(), SessionError> {
         let save =
             |name: &str, jpeg: Vec<u8>| self.recorder.save_picture(format!("{}/{name}.jpg", finding.folder()), &jpeg);
-        for ((step, picture), number) in reproduction.steps.iter_mut().zip(replay.pictures).zip(1..) {
+        reproduction.test_steps = replay.taken.into_iter().skip(reproduction.steps.len()).collect();
+        let steps = reproduction.steps.iter_mut().chain(&mut reproduction.test_steps);
+        for ((step, picture), number) in steps.zip(replay.pictures).zip(1..) {
             step.screenshot = picture.map(|picture| save(&format!("step-{number}"), picture.to_jpeg())).transpose()?;
         }
         reproduction.launch_log = replay.launch_log;

@@ -139,7 +139,8 @@ fn copy_files(event: &mut Event, (number, part): (usize, &Part), out: &Path) -> 
             copy_file(screenshot).and(copy_file(base_screenshot))
         }
         Event::CrashReplayed(reproduction) | Event::FindingReplayed(reproduction) => {
-            let of_steps = reproduction.steps.iter_mut().filter_map(|step| step.screenshot.as_mut());
+            let steps = reproduction.steps.iter_mut().chain(&mut reproduction.test_steps);
+            let of_steps = steps.filter_map(|step| step.screenshot.as_mut());
             of_steps.chain(&mut reproduction.last_screenshot).try_for_each(|name| {
                 // The finding may have another id now, and its old folder another finding's pictures.
                 let renamed = match name.split('/').collect::<Vec<_>>()[..] {

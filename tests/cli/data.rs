@@ -79,6 +79,17 @@ fn what_an_update_loses_is_found_with_the_base_build() {
     let run = Run::of(FAULTY, &format!("{GATE} --launcher .Menus --base-apk {MENDED} --max-actions 260"));
     assert_eq!(rules(run.assert_exit(4)), ["lost-entry", "lost-field", "other-entry"], "{}", task_summaries(&run));
     assert!(run.stdout.contains("A saved entry is gone after the update"), "{}", run.stdout);
+
+    let of_edit = data_findings(&run).into_iter().find(|finding| finding["rule"] == "other-entry").unwrap();
+    let script = std::fs::read_to_string(run.path(of_edit["script"].as_str().unwrap())).unwrap();
+    let before_edit = script.split_once("- touch: {role: row").unwrap().0;
+    assert!(
+        ["Damson", "Loquat"].iter().all(|title| before_edit.contains(&format!("expect: {{name: \"{title}\"}}"))),
+        "{script}"
+    );
+    let report = std::fs::read_to_string(run.path("report.html")).unwrap();
+    let mut captions = report.split("<p title=\"").skip(1).filter_map(|rest| rest.split_once('>'));
+    assert!(captions.any(|(caption, _)| caption.contains("Medlar")), "no picture shows the edit");
 }
 
 #[test]

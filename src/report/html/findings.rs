@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::step;
+use crate::action::Action;
 use crate::events::{RunState, Status};
 use crate::oracle::Harm;
 use crate::report::groups::{self, Found, Group};
@@ -45,6 +46,8 @@ fn card(group: &Group, state: &RunState, context: &ReportContext) -> Value {
 
 fn finding((record, problem): Found, state: &RunState, context: &ReportContext) -> Value {
     let mut before = state.steps_to(record);
+    let of_test = record.reproduction.iter().flat_map(|replays| &replays.test_steps);
+    before.extend(of_test.filter(|step| shows_a_change(&step.action)).cloned());
     before.retain(|step| step.screenshot.is_some() && !problem.kind.is_static());
     let replayed = record.reproduction.as_ref().and_then(|replays| replays.last_screenshot.as_ref());
     json!({
@@ -61,6 +64,10 @@ fn finding((record, problem): Found, state: &RunState, context: &ReportContext) 
         "steps": phrases::finding_steps(record, state).iter().map(|step| step.action.to_string()).collect::<Value>(),
         "command": phrases::replay_command(&phrases::script_path(record), context),
     })
+}
+
+fn shows_a_change(action: &Action) -> bool {
+    !action.is_assertion() && !matches!(action, Action::Wait { .. } | Action::Background)
 }
 
 /// Screens that differ from the base build come first.
