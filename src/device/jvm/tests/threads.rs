@@ -32,6 +32,14 @@ fn threads_that_wait_for_input_rest_and_end_with_their_process() {
     assert_eq!(app.tap("Time out").wait(50).status(), "timed out after 50 s");
     assert_eq!(app.tap("Spin").status(), "the other thread ran");
     assert_eq!(app.log_lines_with("time goes on without it"), [""; 0]);
+
+    // A looper that the framework keeps in a static outlasts each crash on it.
+    for _ in 0..2 {
+        assert_eq!(app.tap("Query").status(), "answered");
+        assert_eq!(app.tap("Query with no address").log_lines_with("FATAL EXCEPTION: AsyncQueryWorker").len(), 1);
+        assert_eq!(app.relaunch().status(), LISTENING);
+    }
+    assert_eq!(app.tap("Query").status(), "answered");
 }
 
 #[test]

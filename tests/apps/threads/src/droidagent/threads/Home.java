@@ -2,6 +2,7 @@ package droidagent.threads;
 
 import android.app.Activity;
 import android.os.Bundle;
+import android.provider.UserDictionary;
 import android.widget.Button;
 import android.widget.LinearLayout;
 import android.widget.TextView;
@@ -32,6 +33,8 @@ public final class Home extends Activity {
     button("Random", Chance::numbers);
     button("Race", Chance::race);
     button("Spin", Chance::spin);
+    button("Query", () -> Queries.insert(getContentResolver(), UserDictionary.Words.CONTENT_URI));
+    button("Query with no address", () -> Queries.insert(getContentResolver(), null));
     if (listens.exists()) {
       show(listen);
     }

@@ -23,7 +23,7 @@ public final class Traces {
           "droidagent.device.process.ThreadCalls",
           "java.util.concurrent.locks.DeviceHooks");
 
-  private static final List<String> LEFT_OUT = List.of("droidagent.device.regex.IcuPatterns");
+  private static final List<String> LEFT_OUT = List.of("droidagent.device.regex.IcuPatterns", "droidagent.device.jdk.SharedThreads");
 
   /** The JDK's class for each method that the device replaces. */
   private static final Map<String, String> REPLACED =

@@ -1,6 +1,7 @@
 package droidagent.device.jdk;
 
 import android.os.HandlerThread;
+import android.os.Looper;
 import droidagent.device.clock.Threads;
 import droidagent.device.jvm.ProcessLocal;
 import droidagent.device.jvm.Reflect;
@@ -44,6 +45,26 @@ final class SharedThreads {
       StackTraceElement starter = Stacks.caller(new Throwable().getStackTrace());
       if (starter != null && !Stacks.isApp(starter) && !starter.getClassName().equals(INTENT_SERVICE)) {
         Threads.keepAcrossProcesses(thread);
+        thread.setUncaughtExceptionHandler(SharedThreads::reportAndLoopAgain);
+      }
+    }
+  }
+
+  /** An exception on such a thread ends the app's process, and the next process still needs the looper. */
+  private static void reportAndLoopAgain(Thread thread, Throwable first) {
+    Throwable failure = first;
+    while (true) {
+      Thread.getDefaultUncaughtExceptionHandler().uncaughtException(thread, failure);
+      Looper looper = Looper.myLooper();
+      if (looper == null) {
+        return;
+      }
+      Reflect.set(looper, "mInLoop", false);
+      try {
+        Looper.loop();
+        return;
+      } catch (Throwable next) {
+        failure = next;
       }
     }
   }
