@@ -272,7 +272,14 @@ fn urls_files_streams_and_security_classes_are_androids() {
         "handshake: SocketTimeoutException",
         "handshake on a socket: SocketTimeoutException",
     ];
-    assert_eq!(Checks::launch_apk(APK).results_of("Streams"), expected);
+    let mut app = Checks::launch_apk(APK);
+    let mut results = app.results_of("Streams");
+    // A watch service hears from the host's kernel in real time, and its reader rests until then.
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(30);
+    while results.len() < expected.len() && std::time::Instant::now() < deadline {
+        results.extend(app.results_after(Gesture::Wait { millis: 100 }));
+    }
+    assert_eq!(results, expected);
 }
 
 fn accounts_providers_input_and_binding_are_as_on_a_phone(app: &mut Checks) {
